@@ -1,0 +1,1 @@
+"""Calls, effects, decisions, the chain and its signals. No I/O."""

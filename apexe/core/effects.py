@@ -1,0 +1,130 @@
+"""What a call would do. Every surface reduces its calls to these, and rules speak of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+PathKind = Literal["read", "write", "delete"]
+Kind = Literal["read", "write", "delete", "run", "net", "use", "tool"]
+
+USES = ("subagent", "schedule", "browser", "search", "message", "image", "merge")
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """A word or attribute that is known only at run time, with whatever bounds it."""
+
+    prefix: str = ""
+    """Text that it is sure to start with."""
+    many: bool = False
+    """It may turn into any number of words."""
+    among: tuple[str, ...] | None = None
+    """Each word that it turns into is one of these."""
+    beneath: str | None = None
+    """Each word that it turns into is a path at or under this absolute one."""
+
+    def __str__(self) -> str:
+        return f"{self.prefix}…"
+
+
+UNKNOWN = Unknown()
+Word = str | Unknown
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """How a command behaves. A trait that nobody stated is false."""
+
+    readonly: bool = False
+    destructive: bool = False
+    idempotent: bool = False
+    open_world: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """One thing that a call would do. `use` and `tool` effects need no more than this."""
+
+    kind: Kind
+    subject: str | None
+    """None when it is known only at run time."""
+    guessed: bool = False
+    """Inferred and not stated: `ask` and `deny` rules apply to it, and the default does not."""
+
+    @property
+    def resolved(self) -> bool:
+        return self.subject is not None
+
+    def __str__(self) -> str:
+        return f"{self.kind} {'(unknown)' if self.subject is None else self.subject}"
+
+
+@dataclass(frozen=True, slots=True)
+class PathEffect(Effect):
+    """Reading, writing or deleting. `subject` is absolute, with symlinks and `..` resolved."""
+
+    written: str | None = None
+    """The absolute path before symlinks were resolved, where that differs from `subject`."""
+    recursive: bool = False
+    entries: tuple[str, ...] = ()
+    """What it also touches inside the tree at `subject`, as relative paths."""
+    unbounded: bool = False
+    """It may touch anything at all beneath `subject`."""
+    hint: str = ""
+    """How to leave an entry out, with `{}` for its name: "add --exclude={}"."""
+
+    @property
+    def resolved(self) -> bool:
+        return self.subject is not None and not self.unbounded
+
+    def paths(self) -> Iterator[tuple[str, str | None]]:
+        """Each path that is sure to be touched, resolved and (if it differs) as written."""
+        if self.subject is None:
+            return
+        yield self.subject, self.written
+        root = self.subject.rstrip("/")
+        for entry in self.entries:
+            yield f"{root}/{entry}", self.written and f"{self.written.rstrip('/')}/{entry}"
+
+
+@dataclass(frozen=True, slots=True)
+class NetEffect(Effect):
+    """Contacting a host. `subject` is its name or address in lower case."""
+
+    port: int | Unknown | None = None
+    method: str | Unknown | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class RunEffect(Effect):
+    """Running a program. `subject` is its name without a folder."""
+
+    words: tuple[Word, ...] = ()
+    """The command line as it would be run, starting with the program as it was spelled."""
+    catalogued: bool = False
+    """The next three fields come from parsing `words` with a catalog entry."""
+    subcommand: tuple[str, ...] = ()
+    flags: Mapping[str, tuple[Word, ...]] = field(default_factory=dict)
+    """The values of each flag that is given or implied, by its catalog name."""
+    operands: tuple[Word, ...] = ()
+    open_subcommand: bool = False
+    """The subcommand may go on past `subcommand`, in words that could not be resolved."""
+    open_flags: bool = False
+    """A word that is known only at run time stands where it could be any flag."""
+    env: Mapping[str, Word] = field(default_factory=dict)
+    """The variables that the call itself sets for the program."""
+    caveats: frozenset[str] = frozenset()
+    """What an `allow` has to spell out: "path", "env:NAME" or "flag:NAME"."""
+    known: bool = False
+    traits: Traits = Traits()
+    target: Word | tuple[Word, ...] | None = None
+    """What it acts on; several where one command updates several branches."""
+    own: bool = False
+    """It is the called module's own program, which `allow tool` lets the module run."""
+
+    @property
+    def resolved(self) -> bool:
+        return self.known
+
+    def __str__(self) -> str:
+        return " ".join(("run", self.subject or "(unknown)", *self.subcommand))

@@ -1,0 +1,96 @@
+"""Whose fault it is: the author of a file, the call, or the program that it started."""
+
+from dataclasses import dataclass, field
+
+from apexe.core.decision import Decision
+from apexe.core.text import printable
+
+_EXCERPT = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The text of a file that a person wrote, under the name that messages use for it."""
+
+    name: str
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """A place in a source. Lines and columns count from 1."""
+
+    source: Source
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{printable(self.source.name)}:{self.line}:{self.column}"
+
+    def excerpt(self) -> str:
+        """The source line, with a caret under the column."""
+        lines = self.source.text.split("\n")
+        line = lines[self.line - 1].replace("\t", " ") if self.line <= len(lines) else ""
+        start = max(0, self.column - 1 - _EXCERPT // 2) if len(line) > _EXCERPT else 0
+        indent = " " * len(printable(line[start : self.column - 1]))
+        return f"    {printable(line[start : start + _EXCERPT])}\n    {indent}^"
+
+
+class ApexeError(Exception):
+    """An error whose text is complete: it is shown without a traceback."""
+
+
+class LoadError(ApexeError):
+    """A policy, binding, overlay or configuration file cannot be used as it stands."""
+
+    def __init__(self, message: str, position: Position | None = None, hint: str = "") -> None:
+        super().__init__(message, position, hint)
+        self.message = message
+        self.position = position
+        self.hint = hint
+
+    def __str__(self) -> str:
+        text = printable(self.message)
+        if self.position:
+            text = f"{self.position}: {text}\n{self.position.excerpt()}"
+        return f"{text}\nSuggestion: {printable(self.hint)}" if self.hint else text
+
+
+class CallError(ApexeError):
+    """A call gave no result. `code` is safe to log; the text may quote the call's input."""
+
+    code = "GENERAL_INTERNAL_ERROR"
+
+    def __init__(self, reason: str, *, code: str | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        if code:
+            self.code = code
+
+
+class Refused(CallError):
+    """The call was stopped before it did anything."""
+
+    code = "ACL_DENIED"
+
+    def __init__(
+        self, reason: str, *, code: str | None = None, decision: Decision | None = None
+    ) -> None:
+        super().__init__(reason, code=code)
+        self.decision = decision
+
+
+class InvalidCall(Refused):
+    """The call names no tool, or its arguments do not fit the tool or a stated limit."""
+
+    code = "GENERAL_INVALID_INPUT"
+
+
+class Failed(CallError):
+    """The tool is in ill health: it timed out, could not start or died of a signal."""
+
+    code = "MODULE_EXECUTE_ERROR"
+
+    def __init__(self, reason: str, *, code: str | None = None, transient: bool = False) -> None:
+        super().__init__(reason, code=code)
+        self.transient = transient

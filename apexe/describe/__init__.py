@@ -1,0 +1,1 @@
+"""A call's effects: shell text, command lines and tool arguments."""

@@ -1,0 +1,1 @@
+"""The policy language: its two syntaxes, its model and the judge."""

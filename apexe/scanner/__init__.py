@@ -1,0 +1,1 @@
+"""From a program's help, manual and completions to modules."""

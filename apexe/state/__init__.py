@@ -1,0 +1,1 @@
+"""What outlives a call: approvals and the audit trail."""
