@@ -9,7 +9,7 @@ from apexe.core.effects import Traits
 
 Takes = Literal["none", "required", "optional"]
 ValueType = Literal["string", "integer", "number", "path", "url"]
-Placement = Literal["before-subcommand", "before-operands", "before-flags"]
+Placement = Literal["before-subcommand", "before-operands", "before-flags", "after-separator"]
 
 
 @dataclass(frozen=True, slots=True)

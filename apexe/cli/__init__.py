@@ -1,1 +1,95 @@
-"""The command line, one file per command."""
+"""The command line. Each command is a file with `add_arguments(parser)` and `run(args) -> int`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from apexe import __version__
+
+# Only the chosen command's file is imported, which keeps `apexe --help` quick.
+COMMANDS = {
+    "serve": "serve programs over MCP, under a policy",
+    "check": "say what the policy would do with a call, and why",
+    "policy": "show the chain and the boundary in force, or work on a policy file",
+    "approve": "list the calls that wait for a person, or answer one",
+    "scan": "turn command-line programs into modules",
+    "list": "list the modules",
+}
+
+
+def positive_number(text: str) -> float:
+    try:
+        if 0 < float(text) < 1e9:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
+
+
+def _add_global_flags(parser: argparse.ArgumentParser) -> None:
+    # Suppressed defaults let a flag stand on either side of the command.
+    parser.add_argument(
+        "--log-level",
+        type=str.lower,
+        choices=("trace", "debug", "info", "warn", "error", "off"),
+        default=argparse.SUPPRESS,
+        metavar="LEVEL",
+        help="debug, info (the default), warn, error or off",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=positive_number,
+        default=argparse.SUPPRESS,
+        metavar="SECONDS",
+        help="how long a program may run (30)",
+    )
+
+
+def build_parser(chosen: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
+    """The parser, with the arguments of the `chosen` commands."""
+    parser = argparse.ArgumentParser(
+        prog="apexe", description="One policy file for every tool call an AI agent makes."
+    )
+    parser.add_argument("--version", action="version", version=f"apexe {__version__}")
+    _add_global_flags(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name in chosen:
+            module = import_module(f"apexe.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+            _add_global_flags(command)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    parser = build_parser([word for word in words if word in COMMANDS][:1])
+    args = parser.parse_args(words)
+    if args.command is None:
+        parser.print_help(sys.stderr)
+        return 2
+
+    from apexe.config import Config
+    from apexe.core.errors import ApexeError
+
+    try:
+        args.config = Config.load(
+            log_level=getattr(args, "log_level", None),
+            default_timeout=getattr(args, "timeout", None),
+            bindings_dir=getattr(args, "bindings_dir", None),
+        )
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (ApexeError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return int(getattr(args, "error_status", 1))
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple
 
 from apexe.core.decision import Decision, Finding
 from apexe.core.effects import Effect, Traits
-from apexe.core.frozen import FrozenDict, freeze
+from apexe.core.errors import CallError
+from apexe.core.frozen import FrozenDict
 
 Mode = Literal["run", "host", "dry"]
 """Who runs the tool: apexe, the agent's host once apexe has agreed, or nobody."""
@@ -19,6 +20,9 @@ class Caller:
 
     id: str = "local"
     roles: tuple[str, ...] = ()
+
+
+_LOCAL = Caller()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,41 +56,50 @@ Approver = Callable[[Question], Awaitable[Answer]]
 
 @dataclass(slots=True)
 class Ledger:
-    """What the stages have found so far. Every version of one call shares it."""
+    """What the stages have found about a call as it now stands. A rewrite starts a new one."""
 
     findings: list[Finding] = field(default_factory=list)
     observed: list[Finding] = field(default_factory=list)
     """Findings that are recorded and not enforced."""
     approved_by: str | None = None
-    refused_by: str | None = None
-    """The name of the stage that refused."""
-    attempts: int = 0
-    """How often the call has reached the endpoint."""
+    granted: int = 0
+    """How many of the findings that person was shown."""
+    fault: CallError | None = None
+    """Why the call could not be described. The chain refuses it before the first guard."""
+    described: tuple[object, ...] = ()
+    """The part of the call that this ledger is about."""
+    guards_passed: int = 0
 
     @property
     def decision(self) -> Decision:
-        return Decision.of(self.findings)
+        return Decision.of(self.findings, self.observed)
 
-
-def new_trace_id() -> str:
-    return os.urandom(16).hex()
+    def grant(self, by: str) -> None:
+        """Record that a person has agreed to every `ask` so far."""
+        self.approved_by = by
+        self.granted = len(self.findings)
 
 
 class Call(NamedTuple):
     """One tool call. It never changes: `replace` gives a new one."""
 
+    trace_id: str
+    ledger: Ledger
+    notes: Mapping[str, Any]
+    """What a stage tells the stages inside it, and the endpoint."""
+    # A change to any field from here on is a rewrite.
     tool: str
     args: Mapping[str, Any]
     caller: Caller
     cwd: str
-    surface: str
-    trace_id: str
-    ledger: Ledger
+    surface: str = "library"
     mode: Mode = "run"
     env: Mapping[str, str] = FrozenDict()
     """The environment in which the tool would run."""
     approver: Approver | None = None
     """The surface's way to ask a person, if it has one."""
+    endpoint: "Next | None" = None
+    """What runs the tool, where it is not a module."""
     effects: tuple[Effect, ...] = ()
     argv: tuple[str, ...] = ()
     """For a module, the exact command line."""
@@ -94,8 +107,25 @@ class Call(NamedTuple):
     """For a module, how this call of it behaves."""
     builtin: bool = False
     """A module, shell text or a host's own tool: it needs no `allow tool`."""
-    notes: Mapping[str, Any] = FrozenDict()
-    """What a stage tells the stages inside it, and the endpoint."""
+
+    @classmethod
+    def new(
+        cls,
+        tool: str,
+        args: Mapping[str, Any] | None = None,
+        *,
+        cwd: str = "/",
+        caller: Caller | None = None,
+        **fields: Any,
+    ) -> "Call":
+        trace_id = os.urandom(16).hex()
+        given = FrozenDict() if args is None else args
+        return cls(trace_id, Ledger(), FrozenDict(), tool, given, caller or _LOCAL, cwd, **fields)
+
+    @property
+    def substance(self) -> tuple[object, ...]:
+        """Everything that a verdict may depend on."""
+        return self[3:]
 
     @property
     def dry_run(self) -> bool:
@@ -103,8 +133,6 @@ class Call(NamedTuple):
 
     def replace(self, **changes: Any) -> "Call":
         """A copy with other values. The chain describes it again before the next stage."""
-        if "args" in changes:
-            changes["args"] = freeze(changes["args"])
         return self._replace(**changes)
 
 
@@ -115,8 +143,13 @@ class Result:
     stdout: str = ""
     stderr: str = ""
     exit_code: int = 0
+    signal: int | None = None
+    """The signal that killed the program, in which case `exit_code` is -1."""
     stdout_truncated: bool = False
     stderr_truncated: bool = False
     duration_ms: float = 0
     value: Any = None
     """A structured result, where the tool has one."""
+
+
+Next = Callable[[Call], Awaitable[Result]]

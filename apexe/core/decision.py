@@ -57,16 +57,18 @@ class Decision:
     """Why, where no finding says it: a stage's own refusal, or input that cannot be read."""
     error: str = ""
     """A fault of apexe's own, which always denies."""
+    observed: tuple[Finding, ...] = ()
+    """Findings that were recorded and not enforced."""
 
     @classmethod
-    def of(cls, findings: Iterable[Finding]) -> "Decision":
+    def of(cls, findings: Iterable[Finding], observed: Iterable[Finding] = ()) -> "Decision":
         """The strictest of the findings decides."""
         found = tuple(findings)
         verdict: Verdict = "allow"
         for finding in found:
             if STRICTNESS[finding.verdict] > STRICTNESS[verdict]:
                 verdict = finding.verdict
-        return cls(verdict, found)
+        return cls(verdict, found, observed=tuple(observed))
 
     @property
     def deciding(self) -> Finding | None:
@@ -86,13 +88,27 @@ class Decision:
     @property
     def known(self) -> bool:
         """Every program and every subject was resolved."""
-        return bool(self.findings) and all(finding.effect.resolved for finding in self.findings)
+        findings = self.findings + self.observed
+        return not self.cause and all(finding.effect.resolved for finding in findings)
+
+    def by_effect(self) -> list[Finding]:
+        """The strictest finding on each effect, where several stages had a say."""
+        strictest: dict[int, Finding] = {}
+        for finding in self.findings + self.observed:
+            held = strictest.setdefault(id(finding.effect), finding)
+            if STRICTNESS[finding.verdict] > STRICTNESS[held.verdict]:
+                strictest[id(finding.effect)] = finding
+        return list(strictest.values())
 
     def as_json(self) -> dict[str, Any]:
         answer = {
             "verdict": self.verdict,
             "reason": self.reason,
             "known": self.known,
-            "effects": [finding.as_json() for finding in self.findings],
+            "effects": [finding.as_json() for finding in self.by_effect()],
         }
-        return answer | {"error": self.error} if self.error else answer
+        if self.observed:
+            answer["observed"] = Decision.of(self.observed).verdict
+        if self.error:
+            answer["error"] = self.error
+        return answer

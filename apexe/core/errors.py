@@ -60,6 +60,8 @@ class CallError(ApexeError):
     """A call gave no result. `code` is safe to log; the text may quote the call's input."""
 
     code = "GENERAL_INTERNAL_ERROR"
+    stage: str | None = None
+    """The stage that raised it."""
 
     def __init__(self, reason: str, *, code: str | None = None) -> None:
         super().__init__(reason)
@@ -86,8 +88,17 @@ class InvalidCall(Refused):
     code = "GENERAL_INVALID_INPUT"
 
 
+class Fault(Refused):
+    """apexe, or a middleware, broke. The call is refused, since nothing is known about it."""
+
+    code = "GENERAL_INTERNAL_ERROR"
+
+    def __init__(self, where: str, error: Exception) -> None:
+        super().__init__(printable(f"{where} failed with {type(error).__name__}: {error}"[:500]))
+
+
 class Failed(CallError):
-    """The tool is in ill health: it timed out, could not start or died of a signal."""
+    """The tool is in ill health: it timed out, or could not be started."""
 
     code = "MODULE_EXECUTE_ERROR"
 

@@ -1,0 +1,5 @@
+import sys
+
+from apexe.cli import main
+
+sys.exit(main())

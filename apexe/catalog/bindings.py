@@ -1,0 +1,152 @@
+"""Modules from `.binding.yaml` files, in the format of Rust apexe."""
+
+import fnmatch
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from typing import Any
+
+from apexe.catalog.modules import MODULE_ID, Module
+from apexe.core.effects import Traits
+from apexe.core.errors import LoadError
+from apexe.documents import Document, KeyPath
+
+PATTERN = "*.binding.yaml"
+_EVERYDAY = os.path.join(os.path.dirname(__file__), "everyday.binding.yaml")
+_SCHEME = "exec://"
+_SHELL_SYNTAX = re.compile(r"""[;|&$`\\'"<>()\0]""")
+_KINDS: dict[type, str] = {str: "text", dict: "a map", list: "a list", bool: "true or false"}
+_MARKERS: dict[str, type] = {
+    "x-apexe-flag": str,
+    "x-apexe-aliases": list,
+    "x-apexe-conflicts-with": list,
+    "x-apexe-flag-position": str,
+    "x-apexe-operand-position": str,
+    "x-apexe-positional": int,
+}
+
+
+def binding_files(folder: str, pattern: str = PATTERN) -> list[str]:
+    """The binding files directly in a folder, which need not exist."""
+    try:
+        names = os.listdir(folder)
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise LoadError(f"cannot read the bindings in {folder}: {error.strerror}") from None
+    matching = (name for name in names if fnmatch.fnmatchcase(name.lower(), pattern.lower()))
+    return [os.path.join(folder, name) for name in sorted(matching) if not name.startswith(".")]
+
+
+def load_bindings(folder: str, pattern: str = PATTERN, path: str | None = None) -> list[Module]:
+    """Every module in a folder. A program named without a folder is looked for on `path`."""
+    origins: dict[str, str] = {}
+    modules = []
+    for file in binding_files(folder, pattern):
+        for module in read_binding(file, path):
+            if module.id in origins:
+                message = f"the module {module.id} is in both {origins[module.id]} and {file}"
+                raise LoadError(message, hint="remove or rename one of them")
+            origins[module.id] = file
+            modules.append(module)
+    return modules
+
+
+def everyday_modules(path: str | None = None) -> list[Module]:
+    """The modules that ship with apexe."""
+    return read_binding(_EVERYDAY, path)
+
+
+def read_binding(file: str, path: str | None = None) -> list[Module]:
+    # Not Cerberus: it needs a third of a millisecond for each of what may be thousands.
+    reader = _Reader(Document.read(file), path)
+    count = len(reader.get(("bindings",), list))
+    return [reader.module(("bindings", index)) for index in range(count)]
+
+
+class _Reader:
+    def __init__(self, document: Document, path: str | None) -> None:
+        self.document = document
+        self.path = path
+
+    def error(self, where: KeyPath, message: str, hint: str = "") -> LoadError:
+        return LoadError(message, self.document.position(*where), hint)
+
+    def get(self, where: KeyPath, kind: type, default: Any = None) -> Any:
+        value = self.document.data
+        for depth, key in enumerate(where):
+            if isinstance(key, str) and not isinstance(value, dict):
+                raise self.error(where[:depth], f"expected a map with the key `{key}`")
+            value = value.get(key) if isinstance(key, str) else value[key]
+            if value is None:
+                if default is None:
+                    raise self.error(where, f"the key `{where[-1]}` is missing")
+                return default
+        if not isinstance(value, kind):
+            raise self.error(where, f"`{where[-1]}` must be {_KINDS.get(kind, 'a whole number')}")
+        return value
+
+    def module(self, at: KeyPath) -> Module:
+        name = self.get((*at, "module_id"), str)
+        if not MODULE_ID.fullmatch(name):
+            message = "a module's id has 1 to 128 letters, digits, dots, dashes and underscores"
+            raise self.error((*at, "module_id"), message)
+        binary, words = self.target(at)
+
+        def annotated(key: str) -> bool:
+            return bool(self.get((*at, "annotations", key), bool, False))
+
+        annotations = self.get((*at, "annotations"), dict, {})
+        extra = annotations | self.get((*at, "annotations", "extra"), dict, {})
+        return Module(
+            name,
+            binary,
+            words,
+            description=self.get((*at, "description"), str, ""),
+            input_schema=self.schema((*at, "input_schema")),
+            tags=tuple(map(str, self.get((*at, "tags"), list, []))),
+            traits=Traits(*map(annotated, ("readonly", "destructive", "idempotent", "open_world"))),
+            requires_approval=annotated("requires_approval"),
+            escalating=_escalating(extra),
+            json_flag=self.words((*at, "metadata", "json_flag")),
+        )
+
+    def words(self, where: KeyPath, skip: int = 0) -> tuple[str, ...]:
+        words = tuple(self.get(where, str, "").split()[skip:])
+        if any(map(_SHELL_SYNTAX.search, words)):
+            raise self.error(where, f"`{where[-1]}` holds shell syntax, and no shell will read it")
+        return words
+
+    def target(self, at: KeyPath) -> tuple[str, tuple[str, ...]]:
+        where = (*at, "target")
+        binary = "".join(self.get(where, str).split()[:1])
+        if not binary.startswith(_SCHEME) or binary == _SCHEME:
+            raise self.error(where, "a target looks like `exec:///usr/bin/git log`")
+        binary = binary.removeprefix(_SCHEME)
+        words = self.words(where, skip=1)
+        # Early bindings repeat the program's name after its path.
+        command_path = self.get((*at, "metadata", "command_path"), list, [])
+        if words[:1] == (os.path.basename(binary),) and len(command_path) <= len(words):
+            words = words[1:]
+        if "/" not in binary:
+            return shutil.which(binary, path=self.path) or binary, words
+        if not os.path.isabs(binary):
+            raise self.error(where, "a target's program needs an absolute path, or no folder")
+        return binary, words
+
+    def schema(self, at: KeyPath) -> Mapping[str, Any]:
+        self.get((*at, "required"), list, [])
+        for name, schema in self.get((*at, "properties"), dict, {}).items():
+            if not isinstance(schema, dict):
+                raise self.error((*at, "properties", name), f"`{name}` must be a map")
+            for marker in _MARKERS.keys() & schema.keys():
+                self.get((*at, "properties", name, marker), _MARKERS[marker])
+        return dict(self.get(at, dict, {"type": "object"}))
+
+
+def _escalating(annotations: Mapping[str, Any]) -> tuple[str, ...]:
+    names = annotations.get("x-apexe-escalating-params")
+    if annotations.get("x-apexe-approval-basis") != "flags" or not isinstance(names, list):
+        return ()
+    return tuple(names) if all(isinstance(name, str) for name in names) else ()

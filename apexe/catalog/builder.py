@@ -1,0 +1,105 @@
+"""The one argv builder. No value can become an option, and none ever meets a shell."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from apexe.catalog.model import Flag, Operand, Parameter
+from apexe.catalog.modules import Module
+from apexe.core.errors import InvalidCall, Refused
+
+MAX_ARGV_BYTES = 2**20
+_UNSAFE = re.compile("[\0\n\r\x85\u2028\u2029\ud800-\udfff]")
+
+
+def build_argv(module: Module, args: Mapping[str, Any]) -> tuple[str, ...]:
+    """The command line for arguments that fit the module's schema."""
+    command = module.command
+    sent = {name for name, value in args.items() if value is not None and value is not False}
+    flags: dict[str | None, list[str]] = {None: [], "before-subcommand": [], "before-operands": []}
+    for flag in command.flags:
+        if flag.name in sent:
+            _check(flag, sent)
+            flags.get(flag.placement, flags[None]).extend(_flag_words(flag, args[flag.name]))
+    operands: dict[str | None, list[str]] = {None: [], "before-flags": [], "after-separator": []}
+    for operand in command.operands:
+        if operand.name in sent:
+            _check(operand, sent)
+            words = _operand_words(operand, args[operand.name], command.syntax.end_of_options)
+            operands.get(operand.placement, operands[None]).extend(words)
+
+    last = operands[None]
+    if operands["after-separator"]:
+        last = [*last, "--", *operands["after-separator"]]
+    elif command.syntax.end_of_options and any(word.startswith("-") for word in last):
+        last = ["--", *last]
+    argv = [
+        module.binary,
+        *flags["before-subcommand"],
+        *module.words,
+        *flags["before-operands"],
+        *operands["before-flags"],
+        *flags[None],
+    ]
+    argv += [*module.json_flag, *last] if "--" in last else [*last, *module.json_flag]
+    if sum(map(len, argv)) > MAX_ARGV_BYTES:
+        raise InvalidCall(f"the arguments are longer than {MAX_ARGV_BYTES >> 20} MiB together")
+    return tuple(argv)
+
+
+def _check(parameter: Parameter, sent: set[str]) -> None:
+    if any(role.action == "code" for role in parameter.roles):
+        raise Refused(f"`{parameter.name}` would run a command, which a module never does")
+    for other in parameter.conflicts:
+        if other in sent:
+            raise InvalidCall(f"`{parameter.name}` and `{other}` cannot be sent together")
+
+
+def _flag_words(flag: Flag, given: Any) -> list[str]:
+    spelling = flag.spellings[0]
+    long = spelling.startswith("--")
+    words = []
+    for value in given if isinstance(given, list) else [given]:
+        if value is False or value is None:
+            continue
+        if value is True and flag.takes != "required":
+            words.append(spelling)
+            continue
+        text = _text(flag, value)
+        if flag.takes == "optional":
+            words.append(f"{spelling}={text}" if long else spelling + text)
+        elif not _looks_like_option(value):
+            words += [spelling, text]
+        elif long:  # Attached, it stays a value even if the flag turns out to take none.
+            words.append(f"{spelling}={text}")
+        else:
+            raise _option_error(flag)
+    return words
+
+
+def _operand_words(operand: Operand, given: Any, separable: bool) -> list[str]:
+    values = given if isinstance(given, list) else [given]
+    # What comes before the flags cannot be fenced off: `find -- -delete` still deletes.
+    fenced = operand.placement == "after-separator" or (separable and not operand.placement)
+    if not fenced and any(map(_looks_like_option, values)):
+        raise _option_error(operand)
+    return [_text(operand, value) for value in values]
+
+
+def _looks_like_option(value: object) -> bool:
+    return isinstance(value, str) and value.startswith("-")
+
+
+def _option_error(parameter: Parameter) -> InvalidCall:
+    way_out = "; write a file's name as ./-name" if parameter.type == "path" else ""
+    return InvalidCall(f"`{parameter.name}` cannot start with a dash{way_out}")
+
+
+def _text(parameter: Parameter, value: object) -> str:
+    if isinstance(value, str):
+        if _UNSAFE.search(value):
+            raise InvalidCall(f"`{parameter.name}` cannot hold a line break or a NUL")
+        return value
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise InvalidCall(f"`{parameter.name}` must be text or a number")
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
