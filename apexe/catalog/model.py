@@ -14,7 +14,7 @@ Placement = Literal["before-subcommand", "before-operands", "before-flags", "aft
 
 @dataclass(frozen=True, slots=True)
 class Role:
-    """One thing that a command does with an argument: `read tree if recursive`."""
+    """One thing that a command does with an argument: `write stream unless check`."""
 
     action: str
     modifiers: tuple[str, ...] = ()
@@ -22,6 +22,12 @@ class Role:
     """It applies only with one of these flags or operands, by name."""
     unless: tuple[str, ...] = ()
     """It does not apply with any of these."""
+    options: Mapping[str, str] = field(init=False, compare=False, repr=False)
+    """The modifiers by name. One without a value maps to the empty string."""
+
+    def __post_init__(self) -> None:
+        parts = (modifier.partition("=") for modifier in self.modifiers)
+        object.__setattr__(self, "options", {name: value for name, _, value in parts})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,7 +67,8 @@ class Flag(Parameter):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Operand(Parameter):
-    pass
+    absent_with: tuple[str, ...] = ()
+    """Flags that take its place, by name: `grep -e` leaves no pattern operand."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,8 @@ class Syntax:
     """Its flags may also follow any of its subcommands."""
     dashless: bool = False
     """A first word with no dash is a bundle of flags: `tar czf`, `ps aux`."""
+    lenient: bool = False
+    """A word that starts with a dash and is no flag is an operand: `seq -5 5`, `chmod -x`."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +109,8 @@ class Command:
     """The name of the code that reads its sub-language, as for `find` or `sed`."""
     stated: bool = False
     """It comes from a shipped entry or an overlay, and not from a guess."""
+    needs: tuple[Role, ...] = ()
+    """What it touches in order to work at all. These are no effects; a sandbox grants them."""
 
     @cached_property
     def by_spelling(self) -> dict[str, Flag]:

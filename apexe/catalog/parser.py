@@ -47,9 +47,17 @@ class Invocation:
                 found.setdefault(name, [])
         return {name: tuple(values) for name, values in found.items()}
 
+    def slots(self) -> Sequence[Operand]:
+        """The command's operands, without those that a given flag replaces."""
+        slots = self.command.operands
+        if self.given and any(slot.absent_with for slot in slots):
+            given = self.flags().keys()
+            return [slot for slot in slots if given.isdisjoint(slot.absent_with)]
+        return slots
+
     def bound_operands(self, slots: Sequence[Operand] | None = None) -> dict[str, list[Word]]:
         """Operands by name. One that repeats leaves enough for the required ones after it."""
-        slots = self.command.operands if slots is None else slots
+        slots = self.slots() if slots is None else slots
         bound: dict[str, list[Word]] = {}
         start = 0
         for index, slot in enumerate(slots):
@@ -143,7 +151,9 @@ class _Parser:
             return self.spellings[spelling]
         if not (self.syntax.abbreviates and spelling.startswith("--") and len(spelling) > 2):
             return None
-        fits = {flag.name: flag for each, flag in self.spellings.items() if each.startswith(spelling)}
+        fits = {
+            flag.name: flag for each, flag in self.spellings.items() if each.startswith(spelling)
+        }
         return fits.popitem()[1] if len(fits) == 1 else None
 
     def flag(self, word: str) -> None:
@@ -153,10 +163,19 @@ class _Parser:
             self.take(flag, value if equals else None)
         elif COUNT in self.spellings and _COUNT.fullmatch(word):
             self.take(self.spellings[COUNT], word[1:])
+        elif self.syntax.lenient and not self.is_bundle(word):
+            self.operand(word)
         elif word.startswith("--") or not self.syntax.bundles:
             self.stray(word)
         else:
             self.bundle(word)
+
+    def is_bundle(self, word: str) -> bool:
+        for letter in word[1:]:
+            flag = self.spellings.get(f"-{letter}")
+            if flag is None or flag.takes != "none":
+                return flag is not None
+        return True
 
     def bundle(self, word: str) -> None:
         for index in range(1, len(word)):
