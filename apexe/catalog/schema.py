@@ -145,7 +145,7 @@ def _roles(schema: Mapping[str, Any], kind: ValueType, traits: Traits) -> tuple[
         return (Role("code"),)
     if kind == "path":
         return (Role("read"),) if traits.readonly else (Role("read"), Role("write"))
-    return (Role("url"),) if kind == "url" else ()
+    return (Role("net", ("url",)),) if kind == "url" else ()
 
 
 def public_schema(schema: Mapping[str, Any]) -> dict[str, Any]:

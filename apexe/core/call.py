@@ -40,6 +40,8 @@ class Question:
 
     key: str
     """Stands for the caller, tool, arguments, folder, effects and policy together."""
+    caller: str
+    tool: str
     text: str
 
 
@@ -51,7 +53,8 @@ class Answer:
     """How long the same call stays granted. With 0, it is granted once."""
 
 
-Approver = Callable[[Question], Awaitable[Answer]]
+Approver = Callable[[Question, float], Awaitable[Answer]]
+"""Asks a person, and raises TimeoutError if that many seconds pass with no answer."""
 
 
 @dataclass(slots=True)

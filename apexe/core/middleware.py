@@ -11,10 +11,10 @@ Role = Literal["observes", "rewrites", "guards", "repeats"]
 
 
 class Approvals(Protocol):
-    def request(self, call: Call, question: Question, seconds: float) -> str:
+    def request(self, question: Question, seconds: float) -> str:
         """Leave a question for a person to answer within `seconds`, and return its id."""
 
-    def remember(self, call: Call, question: Question, answer: Answer) -> None:
+    def remember(self, question: Question, answer: Answer) -> None:
         """Keep a grant that was given for a stretch of time."""
 
     def redeem(self, question: Question) -> Answer | None:

@@ -1,0 +1,1 @@
+"""Sub-languages that programs take as arguments."""

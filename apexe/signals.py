@@ -1,0 +1,3 @@
+"""The signals that observers subscribe to."""
+
+from apexe.core.signals import *  # noqa: F403
