@@ -79,7 +79,7 @@ class Approval(Middleware):
 
 def _plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
-        return [getattr(value, field.name) for field in dataclasses.fields(value)]
+        return [getattr(value, field.name) for field in dataclasses.fields(value) if field.compare]
     return sorted(value) if isinstance(value, frozenset | set) else repr(value)
 
 

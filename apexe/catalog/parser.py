@@ -79,6 +79,8 @@ def may_be_flag(word: Unknown) -> bool:
         return any(each.startswith("-") for each in word.among)
     if word.beneath is not None:
         return False
+    if word.like is not None:
+        return word.like.startswith("-")
     return word.many or not word.prefix or word.prefix.startswith("-")
 
 

@@ -21,6 +21,15 @@ class Caller:
     id: str = "local"
     roles: tuple[str, ...] = ()
 
+    @classmethod
+    def from_json(cls, data: Any) -> "Caller":
+        """Raises ValueError unless it looks like `{"id": "ci", "roles": ["dev"]}`."""
+        if isinstance(data, Mapping):
+            id, roles = data.get("id", "local"), data.get("roles", [])
+            if isinstance(roles, list) and all(isinstance(each, str) for each in (id, *roles)):
+                return cls(id, tuple(roles))
+        raise ValueError("a caller has an `id`, which is text, and `roles`, which is a list of texts")
+
 
 _LOCAL = Caller()
 

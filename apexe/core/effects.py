@@ -22,6 +22,8 @@ class Unknown:
     """Each word that it turns into is one of these."""
     beneath: str | None = None
     """Each word that it turns into is a path at or under this absolute one."""
+    like: str | None = None
+    """It differs from this only in what no caller chooses: digits, or a random name."""
 
     def __str__(self) -> str:
         return f"{self.prefix}…"
@@ -50,6 +52,8 @@ class Effect:
     """None when it is known only at run time."""
     guessed: bool = False
     """Inferred and not stated: `ask` and `deny` rules apply to it, and the default does not."""
+    by: "RunEffect | None" = field(default=None, compare=False, repr=False)
+    """The run that causes it, whose attributes a condition on it sees."""
 
     @property
     def resolved(self) -> bool:
@@ -101,8 +105,10 @@ class RunEffect(Effect):
 
     words: tuple[Word, ...] = ()
     """The command line as it would be run, starting with the program as it was spelled."""
-    catalogued: bool = False
-    """The next three fields come from parsing `words` with a catalog entry."""
+    path: str | None = None
+    """Where the program is, if it was spelled with a folder."""
+    entry: str | None = None
+    """The catalog entry that `words` were parsed with, which gives the next three fields."""
     subcommand: tuple[str, ...] = ()
     flags: Mapping[str, tuple[Word, ...]] = field(default_factory=dict)
     """The values of each flag that is given or implied, by its catalog name."""
@@ -114,7 +120,7 @@ class RunEffect(Effect):
     env: Mapping[str, Word] = field(default_factory=dict)
     """The variables that the call itself sets for the program."""
     caveats: frozenset[str] = frozenset()
-    """What an `allow` has to spell out: "path", "env:NAME" or "flag:NAME"."""
+    """What an `allow` has to spell out: "path", "env:NAME", "flag:NAME", or "code", which none can."""
     known: bool = False
     traits: Traits = Traits()
     target: Word | tuple[Word, ...] | None = None

@@ -1,6 +1,7 @@
 """Whose fault it is: the author of a file, the call, or the program that it started."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from apexe.core.decision import Decision
 from apexe.core.text import printable
@@ -8,12 +9,16 @@ from apexe.core.text import printable
 _EXCERPT = 160
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Source:
     """The text of a file that a person wrote, under the name that messages use for it."""
 
     name: str
     text: str = field(repr=False)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +34,7 @@ class Position:
 
     def excerpt(self) -> str:
         """The source line, with a caret under the column."""
-        lines = self.source.text.split("\n")
+        lines = self.source.lines
         line = lines[self.line - 1].replace("\t", " ") if self.line <= len(lines) else ""
         start = max(0, self.column - 1 - _EXCERPT // 2) if len(line) > _EXCERPT else 0
         indent = " " * len(printable(line[start : self.column - 1]))

@@ -10,10 +10,10 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
-def did_you_mean(name: str, names: Iterable[str]) -> str:
+def did_you_mean(name: str, names: Iterable[str], likeness: float = 0.6) -> str:
     """A suggestion of the nearest name, or "" if none is near."""
     from difflib import get_close_matches
 
     by_folded = {known.casefold(): known for known in names}
-    nearest = get_close_matches(name.casefold()[:100], by_folded, n=1)
+    nearest = get_close_matches(name.casefold()[:100], by_folded, n=1, cutoff=likeness)
     return f"did you mean `{by_folded[nearest[0]]}`?" if nearest else ""

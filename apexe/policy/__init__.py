@@ -1,1 +1,1 @@
-"""The policy language: its two syntaxes, its model and the judge."""
+"""The policy language: its two syntaxes, its checks and its judge."""

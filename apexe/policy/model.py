@@ -1,0 +1,95 @@
+"""A whole policy: its files joined, and every name replaced by its value."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from apexe.core.call import Caller
+from apexe.core.decision import Verdict
+from apexe.core.errors import Position
+from apexe.policy.syntax import Expression, Text
+
+EFFECTS = ("read", "write", "delete", "run", "net", "use", "tool")
+MEANINGS = ("read", "write", "delete", "net", "shell", "use")
+CASE_FORMS = ("shell", "call", *EFFECTS)
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    verdict: Verdict
+    kinds: tuple[str, ...]
+    patterns: tuple[Text, ...] | None
+    """None covers everything."""
+    exceptions: tuple[Text, ...]
+    condition: Expression | None
+    because: str
+    position: Position
+
+    @property
+    def label(self) -> str:
+        return f"{os.path.basename(self.position.source.name)}:{self.position.line}"
+
+
+@dataclass(frozen=True)
+class StageSpec:
+    name: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+    condition: Expression | None = None
+    required: bool = False
+    position: Position | None = None
+    option_positions: Mapping[str, Position] = field(default_factory=dict)
+    folder: str = "/"
+    """Where the file that names it lies."""
+
+
+@dataclass(frozen=True)
+class Plugin:
+    reference: str
+    folder: str
+    position: Position
+
+
+@dataclass(frozen=True)
+class ToolMap:
+    pattern: str
+    meanings: tuple[tuple[str, str], ...]
+    """Each is one of MEANINGS with an argument's dotted name, or for `use` its kind."""
+    position: Position
+
+
+@dataclass(frozen=True)
+class Case:
+    verdict: Verdict
+    form: str
+    subject: str
+    args: Mapping[str, Any]
+    caller: Caller
+    position: Position
+
+
+@dataclass(frozen=True)
+class PolicyTest:
+    name: str
+    cases: tuple[Case, ...]
+    position: Position
+    included: bool
+    """It stands in an included file, whose verdicts the including one may tighten."""
+
+
+@dataclass(frozen=True)
+class Policy:
+    name: str
+    """An absolute path, or `apexe:NAME`."""
+    files: tuple[str, ...]
+    digest: str
+    default: Verdict
+    rules: tuple[Rule, ...]
+    chain: tuple[StageSpec, ...] | None
+    """None if no file has one."""
+    chain_position: Position | None
+    plugins: Mapping[str, Plugin]
+    maps: tuple[ToolMap, ...]
+    tests: tuple[PolicyTest, ...]
+    managed: bool = False
+    """The machine's managed policy has rules that ask or deny."""
