@@ -116,6 +116,21 @@ class Command:
     def by_spelling(self) -> dict[str, Flag]:
         return {spelling: flag for flag in self.flags for spelling in flag.spellings}
 
+    @cached_property
+    def defaulted(self) -> tuple[Parameter, ...]:
+        """The flags and operands that have a role even when they are not given."""
+        parameters = (*self.flags, *self.operands)
+        return tuple(each for each in parameters if any("default" in r.options for r in each.roles))
+
+    @cached_property
+    def flags_matter(self) -> bool:
+        """Whether a word that turns out to be a flag could change what the command does."""
+        roles = [*self.roles, *(role for each in self.operands for role in each.roles)]
+        return any(role.when or role.unless or role.options.get("tree") for role in roles) or any(
+            flag.escalates or any(role.action != "about" for role in flag.roles)
+            for flag in self.flags
+        )
+
     def subcommand(self, word: str) -> "Command | None":
         if word in self.subcommands:
             return self.subcommands[word]

@@ -1,11 +1,12 @@
 """What describing one call works with: where it stands, what it has found, what it may spend."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from apexe.catalog import Catalog
 from apexe.core.call import Places
-from apexe.core.effects import Effect, Word
+from apexe.core.effects import Effect, RunEffect, Word
 
 
 @dataclass(slots=True)
@@ -21,7 +22,19 @@ class Budget:
     """Folder entries looked at."""
     depth: int = 48
     """Levels of nesting."""
+    seconds: float = 5
+    """For reading archives and walking slow disks."""
+    started: float = field(default_factory=time.monotonic)
     exhausted: bool = False
+
+    def spend(self, what: str, amount: int = 1) -> bool:
+        """Whether that much was left."""
+        left: int = getattr(self, what) - amount
+        setattr(self, what, left)
+        if left < 0 or (what == "entries" and time.monotonic() - self.started > self.seconds):
+            self.exhausted = True
+            return False
+        return True
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +50,9 @@ class Setting:
     stdin: Word | None = None
     """What it reads from a pipe, a file or a heredoc. None if nothing is connected."""
 
+    def variable(self, name: str) -> Word | None:
+        return self.assigned.get(name, self.env.get(name))
+
 
 @dataclass(slots=True)
 class Scene:
@@ -44,3 +60,13 @@ class Scene:
     places: Places
     budget: Budget = field(default_factory=Budget)
     effects: list[Effect] = field(default_factory=list)
+    unsettled: set[str] = field(default_factory=set)
+    """What the call links, moves or unpacks. Where these lead cannot be seen beforehand."""
+    made: dict[str, bool] = field(default_factory=dict)
+    """What the call has written so far, and whether each is a folder."""
+    switched: dict[str, Word] = field(default_factory=dict)
+    """Choices that the call has changed and that outlast a command: a branch, a context."""
+
+    def run_unknown(self) -> None:
+        """Something runs that cannot be seen."""
+        self.effects.append(RunEffect("run", None))

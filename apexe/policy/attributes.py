@@ -41,7 +41,8 @@ def _trait(name: str) -> Getter:
         if getattr(run.traits, name):
             return True
         # Nobody has said that an unknown program is harmless.
-        return UNKNOWN if name in ("destructive", "open_world") and not run.known else False
+        unread = run.entry is None or run.open_subcommand or bool(run.caveats)
+        return UNKNOWN if unread and name in ("destructive", "open_world") else False
 
     return getter
 

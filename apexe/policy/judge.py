@@ -78,8 +78,10 @@ class _Table:
                 assert isinstance(effect, RunEffect)
                 found = patterns.match(effect)
             else:
+                # The root of a tree is touched for sure, whatever is excepted beneath it.
+                doubt = effect.subject is None or (patterns.tightens and not effect.resolved)
                 root = effect.subject or "/"
-                found = patterns.matching(root), _NONE if effect.resolved else patterns.beneath(root)
+                found = patterns.matching(root), patterns.beneath(root) if doubt else _NONE
             must, may = must | found[0], may | found[1]
         return must, may
 
@@ -127,9 +129,9 @@ class Judge:
         for tag in must | may if may else must:
             if tag & 1:
                 continue
-            rule, sure = self.rules[tag >> 1], tag in must
+            rule, sure = self.rules[tag >> 1], tag in must and tag + 1 not in may
             allows = rule.verdict == "allow"
-            if tag + 1 in must or (allows and (not sure or tag + 1 in may)):
+            if tag + 1 in must or (allows and not sure):
                 continue
             if rule.condition:
                 try:

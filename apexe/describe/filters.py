@@ -1,0 +1,115 @@
+"""A program's own include, exclude and ignore rules. In doubt, an entry is touched."""
+
+import os
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from apexe.core.globs import matches
+from apexe.describe.trees import Sieve
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+_MAX_IGNORE_BYTES = 2**18
+
+
+@dataclass
+class Filters:
+    names: list[tuple[str, str]] = field(default_factory=list)
+    """Globs in the order given, each for "include", or to exclude "files", "folders" or "all"."""
+    globs: list[str] = field(default_factory=list)
+    depth: int | None = None
+    skips_hidden: bool = False
+    skips_ignored: bool = False
+    ignore_files: tuple[str, ...] = ()
+    """Besides git's. They can bring back what it ignores."""
+
+    def sieve(self, root: str, spelled: str) -> Sieve:
+        ignores = _Ignores(root, self.ignore_files, self.skips_ignored)
+        globs = _spec(self.globs) if self.globs else None
+        only_globbed = any(not glob.startswith("!") for glob in self.globs)
+        start = "" if (start := os.path.normpath(spelled)) == "." else f"{start}/"
+        reads_ignores = self.skips_ignored or self.skips_hidden
+
+        def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
+            folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+            if not self.passes(path, entry.name, folder):
+                return False, False
+            wanted = globs.check_file(start + path + "/" * folder).include if globs else None
+            if wanted is None and only_globbed and not folder:
+                wanted = False
+            if wanted is None and reads_ignores:
+                wanted = ignores.wanted(path, folder)
+            if wanted is None:
+                wanted = not (self.skips_hidden and entry.name.startswith("."))
+            return wanted, wanted and (self.depth is None or path.count("/") + 1 < self.depth)
+
+        return sieve
+
+    def passes(self, path: str, name: str, folder: bool) -> bool:
+        verdict = None
+        for kind, glob in self.names:
+            if kind == "all" or (kind == "folders") == folder:
+                if matches(glob, name) or (kind == "all" and matches(glob, path)):
+                    verdict = kind == "include"
+        if verdict is None and not folder:
+            # As in GNU grep: with no match, a file is left out only if an include comes first.
+            return next((kind for kind, _ in self.names if kind != "folders"), "") != "include"
+        return verdict is not False
+
+
+def _spec(lines: list[str]) -> "GitIgnoreSpec | None":
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(lines)
+    except ValueError:
+        return None
+
+
+class _Ignores:
+    """The ignore files from a repository's top down to each entry."""
+
+    def __init__(self, root: str, own_files: tuple[str, ...], skips: bool) -> None:
+        self.root = root.rstrip("/")
+        self.skips = skips
+        self.top = repository_top(root)
+        self.names = (*own_files, ".gitignore")
+        self.by_folder: dict[str, list[tuple[int, str, GitIgnoreSpec]]] = {}
+
+    def specs(self, folder: str) -> "list[tuple[int, str, GitIgnoreSpec]]":
+        if folder not in self.by_folder:
+            found = []
+            for rank, name in enumerate(self.names):
+                in_repository = self.top is not None and len(folder) >= len(self.top.rstrip("/"))
+                if (name != ".gitignore" or in_repository) and (spec := _read(f"{folder}/{name}")):
+                    found.append((rank, folder, spec))
+            above = self.specs(folder.rpartition("/")[0]) if folder else []
+            if os.path.lexists(f"{folder}/.git"):
+                above = [each for each in above if self.names[each[0]] != ".gitignore"]
+            self.by_folder[folder] = sorted(found + above, key=lambda each: each[0])
+        return self.by_folder[folder]
+
+    def wanted(self, path: str, folder: bool) -> bool | None:
+        full = f"{self.root}/{path}"
+        for _, base, spec in self.specs(full.rpartition("/")[0]):
+            ignored = spec.check_file(full[len(base) + 1 :] + "/" * folder).include
+            if ignored is not None:
+                return True if not ignored else False if self.skips else None
+        return None
+
+
+def _read(path: str) -> "GitIgnoreSpec | None":
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return None
+    with open(path, errors="replace") as file:
+        text = file.read(_MAX_IGNORE_BYTES)
+    # What cannot be read whole may bring anything back.
+    return (_spec(text.split("\n")) if len(text) < _MAX_IGNORE_BYTES else None) or _spec(["!*"])
+
+
+def repository_top(folder: str) -> str | None:
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return folder

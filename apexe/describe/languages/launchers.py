@@ -1,0 +1,164 @@
+"""Programs that start others in ways that a role cannot state."""
+
+import os
+import re
+import shlex
+from dataclasses import replace
+
+from apexe.core.effects import UNKNOWN, Unknown, Word
+from apexe.describe import paths
+from apexe.describe.languages.output import found_in
+from apexe.describe.run import Run
+from apexe.describe.trees import Listing, Tree
+from apexe.describe.words import ANY_WORDS, alternatives, one_of, substitute
+
+_FROM_INPUT = (None, "-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
+
+
+def shell(run: Run) -> None:
+    first, *rest = [*run.parsed.operands] or [None]
+    if run.has("c"):
+        run.script(first or "", [word for word in rest if word is not None])
+    elif run.has("n"):
+        run.touch("read", first or "")
+    elif first in _FROM_INPUT or run.has("s"):
+        if not isinstance(run.setting.stdin, str):
+            # What is typed into it later is never seen.
+            run.unseen()
+        run.script(run.setting.stdin or "", [UNKNOWN, ANY_WORDS])
+    elif first is not None:
+        source(run, first)
+
+
+def source(run: Run, script: Word | None = None) -> None:
+    script = script or run.last("script") or ""
+    run.touch("read", script)
+    run.runs_project = True
+    if not isinstance(script, str) or script == paths.PIPE or script in _FROM_INPUT:
+        run.unseen()
+
+
+def interpreter(run: Run) -> None:
+    """With no script, its code comes from its input."""
+    given = any(each.role.action in ("code", "module") for each in run.applied)
+    if not (given or run.has("test", "check", "run")) and run.last("script") in (*_FROM_INPUT, paths.PIPE):
+        run.unseen()
+
+
+def env(run: Run) -> None:
+    text = run.last("split_string")
+    if isinstance(text, str) and not re.search(r"[\\$#]", text):
+        try:
+            run.launch(["env", *shlex.split(text), *run.parsed.operands])
+        except ValueError:
+            run.unseen()
+    elif text is not None:
+        run.unseen()
+
+
+def xargs(run: Run) -> None:
+    stdin = UNKNOWN if run.has("arg_file") or run.setting.stdin is None else run.setting.stdin
+    marker = run.last("I") or run.last("J") or (run.has("replace") and (run.last("replace") or "{}"))
+    whole = bool(marker) or run.has("null") or run.last("delimiter") in ("\\n", "\n")
+    items = _items(stdin, whole) if whole or not run.has("delimiter") else [ANY_WORDS]
+    words = run.parsed.operands or ["echo"]
+    setting = replace(run.setting, stdin=None)
+    run.passes_output = isinstance(stdin, Listing) and words[0] in ("grep", "rg")
+    if not marker:
+        run.launch([*words, *items], setting)
+        if isinstance(stdin, str) and run.has("max_args", "max_lines", "L"):
+            for item in items:
+                run.launch([*words, item], setting)
+    elif isinstance(marker, str):
+        for item in items:
+            one = replace(item, many=False) if isinstance(item, Unknown) else item
+            run.launch([_fill(run, word, marker, one) for word in words], setting)
+    else:
+        run.unseen()
+
+
+def _fill(run: Run, word: Word, marker: str, item: Word) -> Word:
+    if word == marker:
+        return item
+    if isinstance(word, str) and marker not in word:
+        return word
+    return substitute(word, marker, paths.spelled_out(item, run.scene))
+
+
+def _items(stdin: Word, whole: bool) -> list[Word]:
+    if isinstance(stdin, Listing):
+        return [replace(stdin, many=not whole)]
+    texts = alternatives(stdin)
+    if isinstance(stdin, Unknown) and stdin.like and stdin.like.isdecimal():
+        return [stdin]
+    if texts is None or any(re.search(r"""['"\\]""", text) for text in texts):
+        return [ANY_WORDS]
+    items = [
+        item.strip() for text in texts for item in (text.split("\n") if whole else text.split()) if item
+    ]
+    return [*items] if isinstance(stdin, str) else [one_of(items, many=True)]
+
+
+def npx(run: Run) -> None:
+    """It runs the project's own copy of a tool, and otherwise downloads one."""
+    if not run.parsed.operands:
+        if not run.has("call"):
+            run.unseen()
+        return
+    name, *rest = run.parsed.operands
+    folder = run.setting.cwd or "/"
+    while folder != "/" and not os.path.isdir(f"{folder}/node_modules/.bin"):
+        folder = os.path.dirname(folder)
+    local = isinstance(name, str) and "/" not in name and os.path.exists(f"{folder}/node_modules/.bin/{name}")
+    if run.has("package") or not (local or run.has("no_install", "no", "offline")):
+        run.contact(UNKNOWN)
+        run.runs_project = True
+    if isinstance(name, str) and (versioned := re.fullmatch(r"([\w.-]+)@[\w.^~-]+", name)):
+        name = versioned[1]
+    run.launch([name, *rest])
+
+
+def fd(run: Run) -> None:
+    run.filters.ignore_files = (".fdignore", ".ignore")
+    words = list(run.words)
+    runs = next((n for n, word in enumerate(words) if word in ("-x", "--exec", "-X", "--exec-batch")), 0)
+    if runs:
+        from apexe.catalog.parser import parse_argv
+
+        run.read_as(parse_argv(run.parsed.command, words[1 : runs + 1]))
+        del run.applied
+    elif run.has("exec", "exec_batch"):
+        run.unseen()
+    found = found_in(run, [*run.values("path"), *run.values("search_path")] or ["."], run.filters)
+    suffixes = tuple(f".{each}".lower() for each in run.values("extension") if isinstance(each, str))
+    if isinstance(found, Listing) and suffixes and len(suffixes) == len(run.values("extension")):
+        found = replace(found, trees=tuple(_ending(tree, suffixes) for tree in found.trees))
+    if not runs:
+        run.output = None if run.has("format", "list_details") else found
+        return
+    command = words[runs + 1 :]
+    if ";" in command or any(re.search(r"\{[/.]+\}", str(word)) for word in command):
+        run.unseen()
+    if not any("{}" in str(word) for word in command):
+        command.append("{}")
+    run.passes_output = False
+    run.launch([_fill(run, word, "{}", found) for word in command])
+
+
+def _ending(tree: Tree, suffixes: tuple[str, ...]) -> Tree:
+    def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
+        touched, entered = tree.sieve(path, entry)
+        return touched and path.lower().endswith(suffixes), entered
+
+    return tree._replace(sieve=sieve)
+
+
+def apply_patch(run: Run) -> None:
+    from apexe.describe.patches import agent_patch_effects
+
+    text = run.last("patch") or run.setting.stdin
+    if not isinstance(text, str):
+        run.touch("write", UNKNOWN)
+        return
+    for kind, path in agent_patch_effects(text):
+        run.touch(kind, path)

@@ -1,0 +1,156 @@
+"""Programs whose output matters, because another command may be given it."""
+
+import os
+import re
+from dataclasses import replace
+
+from apexe.core.effects import UNKNOWN, Unknown, Word
+from apexe.describe import paths
+from apexe.describe.filters import Filters
+from apexe.describe.run import Run
+from apexe.describe.trees import Listing, Tree, listing, scan
+from apexe.describe.words import (
+    NUMBER,
+    alternatives,
+    concat,
+    is_number,
+    joined,
+    one_of,
+    start_of,
+    transform,
+)
+
+_MAX_SEQUENCE = 64
+
+
+def echo(run: Run) -> None:
+    text = joined(run.parsed.operands)
+    # Whether a backslash is an escape depends on the shell.
+    if not any("\\" in each for each in alternatives(text) or [start_of(text)]):
+        run.output = text if run.has("n") or isinstance(text, Unknown) else f"{text}\n"
+
+
+def printf(run: Run) -> None:
+    template, *arguments = run.parsed.operands or [UNKNOWN]
+    if not isinstance(template, str) or re.search(r"%[^s]|\\[^n]", template):
+        return
+    pieces = template.replace("\\n", "\n").split("%s")
+    parts: list[Word] = []
+    arguments.reverse()
+    while not parts or (arguments and len(pieces) > 1):
+        parts.append(pieces[0])
+        for piece in pieces[1:]:
+            parts += [arguments.pop() if arguments else "", piece]
+    run.output = concat(parts)
+
+
+def cat(run: Run) -> None:
+    if not run.flags and run.parsed.operands in ([], ["-"]):
+        run.output = run.setting.stdin
+
+
+def basename(run: Run) -> None:
+    if run.parsed.operands and not run.flags and isinstance(suffix := [*run.parsed.operands, ""][1], str):
+        path = paths.spelled_out(run.parsed.operands[0], run.scene)
+        run.output = transform(path, lambda text: os.path.basename(text.rstrip("/")).removesuffix(suffix) or text)
+
+
+def dirname(run: Run) -> None:
+    if len(run.parsed.operands) == 1:
+        path = paths.spelled_out(run.parsed.operands[0], run.scene)
+        run.output = transform(path, lambda text: os.path.dirname(text.rstrip("/") or text) or ".")
+
+
+def pwd(run: Run) -> None:
+    cwd = run.setting.cwd
+    run.output = cwd and (paths.resolve(cwd, run.scene) if run.has("P") else cwd)
+
+
+def realpath(run: Run) -> None:
+    resolves = run.parsed.command.name == "realpath" or run.has("canonicalize")
+    if resolves and len(run.parsed.operands) == 1 and set(run.flags) <= {"canonicalize"}:
+        path = paths.absolute(run.parsed.operands[0], run.setting)
+        run.output = path and paths.resolve(path, run.scene)
+
+
+def mktemp(run: Run) -> None:
+    template = run.last("template") or "tmp.XXXXXXXXXX"
+    folder = run.last("tmpdir") or run.last("p")
+    if folder is None and (run.has("t", "tmpdir") or not run.has("template")):
+        folder = run.setting.variable("TMPDIR") or run.scene.places.tmp
+    made = concat([*([folder, "/"] if folder else []), template, run.last("suffix") or ""])
+    path = paths.absolute(made, run.setting)
+    run.output = Unknown(like=path) if path else UNKNOWN
+    if not run.has("dry_run"):
+        run.touch("write", run.output)
+        if resolved := path and paths.resolve(path, run.scene):
+            run.scene.made[resolved] = run.has("directory")
+
+
+def seq(run: Run) -> None:
+    bounds = run.parsed.operands
+    if not run.flags and bounds and all(is_number(each) for each in bounds):
+        run.output = NUMBER
+
+
+def date(run: Run) -> None:
+    template = run.last("format") or "+%c"
+    if isinstance(template, str) and template.startswith("+") and not re.search(r"%[-_0^#]?[Dxnt]", template):
+        sample = re.sub(r"%[-_0^#:]*\d*[A-Za-z]", "0", template[1:])
+        # The text around the fields is the caller's, and could hold a path of its own.
+        if re.fullmatch(r"0[\w:.-]*( 0[0:]*)*", sample):
+            run.output = Unknown(like=sample)
+
+
+def mkdir(run: Run) -> None:
+    for word in run.values("folder"):
+        path = paths.absolute(word, run.setting)
+        resolved = path and paths.resolve(path, run.scene)
+        while resolved and not os.path.lexists(resolved):
+            run.scene.made[resolved] = True
+            resolved = os.path.dirname(resolved) if run.has("parents") else None
+
+
+def ls(run: Run) -> None:
+    if not set(run.flags) <= {"1", "t", "reverse", "S", "all", "almost_all", "directory"}:
+        return
+    names = []
+    for word in run.parsed.operands or ["."]:
+        if not isinstance(word, str):
+            return
+        names.append(word)
+        if not run.has("directory") and paths.is_folder(word, run.setting, run.scene):
+            names[-1:] = [".", ".."] * run.has("all") + [f"{word}:"] * (len(run.parsed.operands) > 1)
+            for entry in scan(paths.absolute(word, run.setting) or "", run.scene.budget):
+                if entry is None:
+                    return
+                if run.has("all", "almost_all") or not entry.name.startswith("."):
+                    names.append(entry.name)
+    run.output = one_of(["", *names], many=True)
+
+
+def search(run: Run) -> None:
+    """grep, rg and their like print the names of the files that they search, if asked to."""
+    if run.parsed.command.name == "rg":
+        run.filters.ignore_files = (".rgignore", ".ignore")
+        # With input to read and no path, it searches that input.
+        if run.setting.stdin is not None and not run.has("path", "files"):
+            run.operands["path"] = ["-"]
+            del run.applied
+    if run.has("files_with_matches", "files_without_match", "files"):
+        roots = run.values("path") or run.values("file") or ["."]
+        run.output = found_in(run, [*roots], run.filters)
+
+
+def found_in(run: Run, roots: list[Word], filters: Filters) -> Word:
+    if len(roots) == 1 and isinstance(roots[0], Listing):
+        return replace(roots[0], many=False)
+    follows = any(each.role.action == "follows" for each in run.applied)
+    trees = []
+    for root in roots:
+        path = paths.absolute(root, run.setting)
+        resolved = path and paths.resolve(path, run.scene)
+        if not resolved or not isinstance(root, str) or root == "-":
+            return UNKNOWN
+        trees.append(Tree(root, filters.sieve(resolved, root), not os.path.isdir(resolved), follows))
+    return listing(run.setting.cwd, trees)

@@ -1,0 +1,62 @@
+"""tar: `-C` changes where the names after it start from, but not where the archive is."""
+
+from dataclasses import replace
+
+from apexe.catalog.model import Role
+from apexe.catalog.parser import parse_argv
+from apexe.core.effects import UNKNOWN, Word
+from apexe.describe.archives import unpack, write_members
+from apexe.describe.network import is_remote
+from apexe.describe.run import Applied, Run
+from apexe.describe.words import concat, start_of
+
+_PACKS = Role("read", ("tree", "nofollow"))
+_RENAMES = ("strip_components", "transform", "s", "one_top_level")
+
+
+def describe(run: Run) -> None:
+    archive = run.last("file") or "-"
+    if is_remote(archive) and not run.has("force_local"):
+        run.contact(archive)
+        archive = "-"
+    folders: list[Word] = ["."]
+    for each in run.values("directory"):
+        folders.append(each if start_of(each).startswith("/") else concat([folders[-1], "/", each]))
+    if run.has("extract") and not run.has("to_stdout"):
+        _extract(run, archive, folders)
+        return
+    packs = run.has("create", "append", "update", "concatenate", "delete")
+    if archive != "-":
+        run.touch("write" if packs else "read", archive)
+    if packs or run.has("compare"):
+        _pack(run, folders)
+
+
+def _pack(run: Run, folders: list[Word]) -> None:
+    words, outer = run.words[1:], run.setting
+    reach = run.reach(_PACKS)
+    if run.has("no_recursion"):
+        reach = replace(reach, tree=None)
+    seen = 0
+    cuts = [n for n, word in enumerate(words) if str(word).startswith(("-C", "--dir", "--exclude"))]
+    for cut in [*cuts[:64], len(words)]:
+        # GNU tar applies a folder or a filter only to the names that follow it.
+        before = Run(run.words, parse_argv(run.parsed.command, words[:cut]), outer, run.scene)
+        run.change_folder(folders[len(before.values("directory"))])
+        for name in before.parsed.operands[seen:]:
+            run.touch("read", name, replace(reach, tree=reach.tree and before.filters))
+            if run.has("remove_files"):
+                run.touch("delete", name, reach)
+        seen, run.setting = len(before.parsed.operands), outer
+    if len(cuts) > 64:
+        run.touch("read", UNKNOWN)
+
+
+def _extract(run: Run, archive: Word, folders: list[Word]) -> None:
+    if run.has("absolute_names") or len(folders) > 2:
+        run.touch("write", UNKNOWN)
+    if run.has(*_RENAMES):
+        run.touch("read", "" if archive == "-" else archive)
+        write_members(run, folders[-1], None, unsettles=True)
+    else:
+        unpack(run, Applied(Role("unpack", ("under=directory",)), None, [archive]))

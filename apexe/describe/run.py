@@ -1,0 +1,293 @@
+"""One catalogued command while it is being described. Roles and languages work on this."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from apexe.catalog.model import Flag, Parameter, Role
+from apexe.catalog.parser import Invocation
+from apexe.core.effects import UNKNOWN, PathKind, Unknown, Word
+from apexe.core.globs import matches
+from apexe.describe import paths
+from apexe.describe.filters import Filters
+from apexe.describe.network import contact
+from apexe.describe.paths import Reach
+from apexe.describe.scene import Scene, Setting
+from apexe.describe.words import alternatives, concat, is_many, one_of
+
+_SELECTORS = ("split", "match", "skip", "after", "past", "upto", "value")
+# These make a call look more harmless, so they apply only where their condition is sure.
+_REASSURING = ("include", "exclude", "glob", "depth", "skips", "prints", "is", "not", "about")
+
+
+@dataclass(frozen=True, slots=True)
+class Applied:
+    """A role that holds for this command line, with the values that it picks."""
+
+    role: Role
+    parameter: Parameter | None
+    values: Sequence[Word]
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    """A command line that the run starts, or shell text with its positional arguments."""
+
+    words: Sequence[Word]
+    setting: Setting
+    script: Word | None = None
+    guessed: bool = False
+
+
+class Run:
+    def __init__(self, words: Sequence[Word], parsed: Invocation, setting: Setting, scene: Scene) -> None:
+        self.words = words
+        self.setting = setting
+        self.scene = scene
+        self.guessed = not parsed.commands[0].stated
+        self.traits = parsed.command.traits
+        self.caveats: set[str] = set()
+        self.runs_project = False
+        self.env = dict(setting.assigned)
+        self.target: Word | tuple[Word, ...] | None = None
+        self.output: Word | None = None
+        self.passes_output = True
+        """What it launches prints on its behalf."""
+        self.launches: list[Launch] = []
+        self.read_as(parsed)
+
+    def read_as(self, parsed: Invocation) -> None:
+        self.parsed = parsed
+        self.flags = parsed.flags()
+        slots = parsed.slots()
+        self.operands = parsed.bound_operands(slots)
+        self.surplus = len(parsed.operands) > sum(map(len, self.operands.values()))
+        spilling: list[Word] = []
+        for slot in slots:
+            # A word that splits may fill the operands after its own.
+            own = self.operands.get(slot.name, [])
+            if spilling:
+                self.operands[slot.name] = [*spilling, *own]
+            if not slot.repeats:
+                spilling = [*spilling, *filter(is_many, own)]
+
+    def has(self, *names: str) -> bool:
+        return any(name in self.flags or name in self.operands for name in names)
+
+    def values(self, name: str) -> Sequence[Word]:
+        return self.flags.get(name) or self.operands.get(name, ())
+
+    def last(self, name: str) -> Word | None:
+        values = self.values(name)
+        return values[-1] if values else None
+
+    def imply(self, name: str) -> None:
+        self.flags.setdefault(name, ())
+
+    def mark(self, **traits: bool) -> None:
+        self.traits = replace(self.traits, **traits)
+
+    def unseen(self, parameter: Parameter | str | None = None) -> None:
+        """It runs code that cannot be read here. An `allow` has to spell out the flag, if any."""
+        name = parameter.name if isinstance(parameter, Flag) else parameter
+        self.caveats.add(f"flag:{name}" if isinstance(name, str) else "code")
+
+    def touch(self, kind: PathKind, word: Word, reach: Reach = paths.ONE) -> None:
+        reach = replace(reach, guessed=True) if self.guessed else reach
+        paths.touch(kind, word, self.setting, self.scene, reach)
+
+    def contact(self, word: Word, method: Word | None = None) -> None:
+        methods, ports = self.picked("method"), self.picked("port")
+        for each in dict.fromkeys(methods or [method]):
+            contact(word, self.setting, self.scene, each, ports[-1] if ports else None)
+
+    def launch(self, words: Sequence[Word], setting: Setting | None = None) -> None:
+        if words:
+            self.launches.append(Launch(words, setting or self.setting))
+
+    def script(self, text: Word, arguments: Sequence[Word] = ()) -> None:
+        self.launches.append(Launch(arguments, self.setting, text))
+
+    def change_folder(self, word: Word) -> None:
+        path = paths.absolute(word, self.setting)
+        self.setting = replace(self.setting, cwd=path and paths.resolve(path, self.scene))
+
+    def holds(self, condition: str) -> bool | None:
+        outcome: bool | None = True
+        for part in condition.split("+"):
+            name, equals, glob = part.partition("=")
+            found: bool | None
+            if name.startswith("/"):
+                found = name[1:] in self.parsed.subcommand
+            elif not equals:
+                found = self.has(name)
+            else:
+                seen = {_fits(glob, value) for value in self.values(name)}
+                found = True if True in seen else None if None in seen else False
+            if found is False:
+                return False
+            outcome = outcome and found
+        return outcome
+
+    def applies(self, role: Role) -> bool:
+        if not (role.when or role.unless):
+            return True
+        when = {self.holds(each) for each in role.when} or {True}
+        unless = {self.holds(each) for each in role.unless}
+        if role.action in _REASSURING:
+            return True in when and unless <= {False}
+        return when != {False} and True not in unless
+
+    def roles(self) -> Iterator[tuple[Role, Parameter | None, Sequence[Word]]]:
+        """Every role of the command and of its given arguments, whether it applies or not."""
+        parsed = self.parsed
+        for command in parsed.commands:
+            yield from ((role, None, ()) for role in command.roles)
+        for flag, values in parsed.given:
+            yield from ((role, flag, values) for role in flag.roles)
+        for operand in parsed.command.operands:
+            if operand.name in self.operands:
+                yield from ((role, operand, self.operands[operand.name]) for role in operand.roles)
+        for command in parsed.commands:
+            for each in command.defaulted:
+                if not self.has(each.name) and (command is parsed.command or isinstance(each, Flag)):
+                    defaults = (role for role in each.roles if "default" in role.options)
+                    yield from ((role, each, [role.options["default"]]) for role in defaults)
+
+    @cached_property
+    def applied(self) -> list[Applied]:
+        return [
+            Applied(role, parameter, self.select(role, values))
+            for role, parameter, values in self.roles()
+            if self.applies(role)
+        ]
+
+    def picked(self, action: str) -> list[Word]:
+        return [value for each in self.applied if each.role.action == action for value in each.values]
+
+    def select(self, role: Role, values: Sequence[Word]) -> Sequence[Word]:
+        options = role.options
+        if not options:
+            return values
+        if not values:
+            values = [""] if "value" in options or "unknown" in options else []
+        if "nth" in options:
+            values = values[int(options["nth"]) - 1 :][:1]
+        for name in _SELECTORS:
+            if name in options:
+                values = [out for value in values for out in self.pick(name, options[name], value)]
+        return [UNKNOWN] * bool(values) if "unknown" in options else values
+
+    def pick(self, selector: str, argument: str, value: Word) -> list[Word]:
+        if selector == "value":
+            if argument.startswith("~/"):
+                argument = self.scene.places.home + argument[1:]
+            if "{" not in argument:
+                return [argument]
+            value = paths.spelled_out(value, self.scene)
+        texts = alternatives(value)
+        if texts is None:
+            assert isinstance(value, Unknown)
+            return _pick_unknown(selector, argument, value)
+        picked = [out for text in texts for out in _pick(selector, argument, text)]
+        return [one_of(picked, is_many(value))] if picked and len(texts) > 1 else [*picked]
+
+    @cached_property
+    def filters(self) -> Filters:
+        filters = Filters()
+        unsure = False
+        for each in self.applied:
+            action, options = each.role.action, each.role.options
+            if action == "skips":
+                filters.skips_hidden |= "hidden" in options
+                filters.skips_ignored |= "ignored" in options
+            for value in each.values if action in ("include", "exclude", "glob", "depth") else ():
+                if not isinstance(value, str):
+                    unsure |= action in ("include", "glob")
+                elif action == "depth":
+                    filters.depth = int(value) if value.isdecimal() and len(value) < 9 else None
+                elif action == "glob":
+                    filters.globs += _without_braces(value)
+                else:
+                    kind = next((each for each in ("files", "folders") if each in options), "all")
+                    name = value.removeprefix("./").rstrip("/")
+                    filters.names.append(("include" if action == "include" else kind, name))
+        return Filters() if unsure else filters
+
+    def reach(self, role: Role) -> Reach:
+        options = role.options
+        if not options:
+            return paths.ONE
+        tree = options.get("tree")
+        if tree is None or (tree and all(self.holds(each) is False for each in tree.split("|"))):
+            return Reach(nofollow="nofollow" in options, anything="anything" in options)
+        follows = any(each.role.action == "follows" for each in self.applied)
+        nofollow = "nofollow" in options and not follows
+        return Reach(self.filters, follows, nofollow, "anything" in options, hint=self.hint())
+
+    def hint(self) -> str:
+        for flag in self.parsed.command.flags:
+            for role in flag.roles:
+                if role.action == "glob":
+                    return f"add {flag.spellings[-1]} '!{{}}'"
+                if role.action == "exclude" and "folders" not in role.options:
+                    spelling = flag.spellings[-1]
+                    return f"add {spelling}{'=' if spelling.startswith('--') else ' '}{{}}"
+        return ""
+
+    def under(self, role: Role, word: Word) -> Word:
+        folder = self.last(role.options["under"]) if "under" in role.options else None
+        if folder is None or (isinstance(word, str) and word.startswith("/")):
+            return word
+        return concat([folder, "/", word])
+
+
+def _fits(globs: str, value: Word) -> bool | None:
+    if isinstance(value, str):
+        return any(matches(glob, value) for glob in globs.split("|"))
+    return None
+
+
+def _pick(selector: str, argument: str, text: str) -> list[str]:
+    match selector:
+        case "split":
+            return text.split(argument)
+        case "match" | "skip":
+            return [text] if _fits(argument, text) == (selector == "match") else []
+        case "after":
+            return [text[len(argument) :]] if text.startswith(argument) else []
+        case "past":
+            return [text.partition(argument)[2]] if argument in text else []
+        case "upto":
+            return [text.partition(argument)[0]]
+    parts = {
+        "{}": text,
+        "{name}": os.path.basename(text.rstrip("/")),
+        "{stem}": os.path.splitext(text)[0],
+        "{dir}": os.path.dirname(text) or ".",
+    }
+    return [re.sub(r"\{\w*\}", lambda found: parts.get(found[0], found[0]), argument)]
+
+
+def _pick_unknown(selector: str, argument: str, word: Unknown) -> list[Word]:
+    if word.like is not None:
+        return [Unknown(like=each) for each in _pick(selector, argument, word.like)]
+    if selector == "after" and not word.many:
+        fits = argument.startswith(word.prefix) or word.prefix.startswith(argument)
+        return [UNKNOWN] if fits else []
+    if selector == "skip" and not word.many:
+        settled = all(glob.endswith("*") for glob in argument.split("|"))
+        return [] if settled and _fits(argument, word.prefix) else [word]
+    return [word if selector == "match" else UNKNOWN]
+
+
+def _without_braces(glob: str) -> list[str]:
+    found = re.search(r"\{([^{}]*)\}", glob)
+    if not found:
+        return [glob]
+    if glob.count(",") > 16:
+        return [] if glob.startswith("!") else ["*"]
+    start, end = glob[: found.start()], glob[found.end() :]
+    return [out for each in found[1].split(",") for out in _without_braces(start + each + end)]

@@ -1,0 +1,97 @@
+"""Words that may be known only in part, and what stays known when they are combined."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from math import prod
+from os.path import commonprefix
+
+from apexe.core.effects import UNKNOWN, Unknown, Word
+
+ANY_WORDS = Unknown(many=True)
+NUMBER = Unknown(like="0")
+MAX_ALTERNATIVES = 256
+
+
+def alternatives(word: Word) -> tuple[str, ...] | None:
+    return (word,) if isinstance(word, str) else word.among
+
+
+def stand_in(word: Word) -> str | None:
+    return word if isinstance(word, str) else word.like
+
+
+def start_of(word: Word) -> str:
+    return word if isinstance(word, str) else word.prefix
+
+
+def is_many(word: Word) -> bool:
+    return isinstance(word, Unknown) and word.many
+
+
+def one_of(texts: Iterable[str], many: bool = False) -> Word:
+    distinct = tuple(dict.fromkeys(texts))
+    if len(distinct) == 1 and not many:
+        return distinct[0]
+    return Unknown(commonprefix(distinct), many, distinct)
+
+
+def either(one: Word, other: Word) -> Word:
+    if one == other:
+        return one
+    many = is_many(one) or is_many(other)
+    first, second = alternatives(one), alternatives(other)
+    if first is not None and second is not None and len(first + second) <= MAX_ALTERNATIVES:
+        return one_of(first + second, many)
+    if is_number(one) and is_number(other):
+        return NUMBER
+    return ANY_WORDS if many else UNKNOWN
+
+
+def is_number(word: Word) -> bool:
+    texts = alternatives(word) or [stand_in(word)]
+    return all(text is not None and (text.lstrip("-").isdecimal() or not text) for text in texts)
+
+
+def concat(parts: Sequence[Word]) -> Word:
+    parts = [part for part in parts if part != ""]
+    if all(isinstance(part, str) for part in parts):
+        return "".join(map(str, parts))
+    if len(parts) == 1:
+        return parts[0]
+    many = any(map(is_many, parts))
+    choices = [each for each in map(alternatives, parts) if each is not None]
+    if len(choices) == len(parts) and not many and prod(map(len, choices)) <= MAX_ALTERNATIVES:
+        return one_of(map("".join, product(*choices)))
+    first = next(index for index, part in enumerate(parts) if isinstance(part, Unknown))
+    likes = [each for each in map(stand_in, parts) if each is not None]
+    like = "".join(likes) if len(likes) == len(parts) else None
+    return Unknown("".join(map(start_of, parts[: first + 1])), many, like=like)
+
+
+def joined(words: Sequence[Word], separator: str = " ") -> Word:
+    """One word, however many each of these stands for."""
+    if len(words) == 1 and not is_many(words[0]):
+        return words[0]
+    whole = concat([part for word in words for part in (separator, word)][1:])
+    return UNKNOWN if is_many(whole) else whole
+
+
+def transform(word: Word, change: Callable[[str], str]) -> Word:
+    texts = alternatives(word)
+    if texts is None:
+        return ANY_WORDS if is_many(word) else UNKNOWN
+    return one_of(map(change, texts), is_many(word))
+
+
+def substitute(template: Word, marker: str, value: Word) -> Word:
+    if isinstance(template, Unknown):
+        return template if template.like and marker not in template.like else UNKNOWN
+    return concat([part for piece in template.split(marker) for part in (value, piece)][1:])
+
+
+def lines_of(text: Word) -> Word:
+    """Some of the text's lines."""
+    if isinstance(text, str) or (text.among is not None and not text.many):
+        texts = alternatives(text) or ()
+        return one_of(["", *(line for each in texts for line in each.split("\n"))], many=True)
+    return text if text.among or text.beneath or text.like else UNKNOWN
