@@ -1,0 +1,453 @@
+"""Follows every path through a script, and describes each command that it could run."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from apexe.core.effects import UNKNOWN, Unknown, Word
+from apexe.describe import paths
+from apexe.describe.command import describe_command
+from apexe.describe.network import contact
+from apexe.describe.scene import Scene, Setting
+from apexe.describe.shell import nodes
+from apexe.describe.shell.builtins import BUILTINS, Builtin, Outcome
+from apexe.describe.shell.expander import Expander
+from apexe.describe.shell.nodes import Assignment, Literal, Node, Redirect
+from apexe.describe.shell.parser import parse
+from apexe.describe.shell.state import ARGUMENTS, State, Value, merge, merge_values
+from apexe.describe.words import ANY_WORDS, concat, is_many, joined, one_of, start_of
+
+_SOCKET = re.compile(r"/dev/(?:tcp|udp)/(?:([^/]*)/(.*))?")
+_NUMERIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+_MAX_UNROLLED = 200
+_MAX_ROUNDS = 6
+
+
+def describe_shell(text: Word, setting: Setting, scene: Scene, arguments: Sequence[Word] = ()) -> Word:
+    """Add the script's effects to the scene, and return what it prints. `arguments` start at $0."""
+    variables: dict[str, Value] = {**setting.assigned, ARGUMENTS: tuple(arguments[1:])}
+    if arguments:
+        variables["0"] = arguments[0]
+    if not arguments or is_many(arguments[0]):
+        variables[ARGUMENTS] = tuple(arguments) or UNKNOWN
+    evaluator = _Evaluator(setting, scene)
+    state = State((setting.cwd,), variables, frozenset(setting.assigned))
+    end = merge(*evaluator.script(text, state), *evaluator.jumps) or state
+    output = evaluator.printed()
+    evaluator.settle(end)
+    return output
+
+
+class _Evaluator:
+    def __init__(self, setting: Setting, scene: Scene) -> None:
+        self.env = setting.env
+        self.scene = scene
+        self.stdin = setting.stdin
+        self.outputs: list[Word] = []
+        self.jumps: list[State] = []
+        """The states at each `break`, `continue`, `return` and `exit` so far."""
+        self.uncalled: dict[nodes.Function, None] = {}
+        self.traps: list[Word] = []
+
+    def settle(self, end: State) -> None:
+        """Traps run late, and a shell that lives on keeps its functions for later calls."""
+        traps, self.traps = self.traps, []
+        for trap in traps:
+            self.script(trap, end)
+        while self.uncalled:
+            self.call(next(iter(self.uncalled)), [ANY_WORDS], end)
+
+    def printed(self) -> Word:
+        outputs = [output for output in self.outputs if output != ""]
+        return outputs[0] if len(outputs) == 1 else UNKNOWN if outputs else ""
+
+    def script(self, text: Word, state: State) -> Outcome:
+        budget = self.scene.budget
+        if isinstance(text, Unknown) or not budget.spend("text", len(text)):
+            return self.unreadable(None, state)
+        return self.run(parse(text, budget.depth), state)
+
+    def run(self, node: Node, state: State) -> Outcome:
+        budget = self.scene.budget
+        if budget.commands < 0:
+            return state, state
+        if budget.depth <= 0 or not budget.spend("commands", isinstance(node, nodes.Simple)):
+            budget.exhausted = True
+            return self.unreadable(None, state)
+        if len(state.folders) > 1 and isinstance(node, _EXPANDING):
+            outcomes = [self.run(node, replace(state, folders=(each,))) for each in state.folders]
+            return merge(*(ok for ok, _ in outcomes)), merge(*(failed for _, failed in outcomes))
+        nests = not isinstance(node, nodes.Simple | nodes.Sequence | nodes.AndOr | nodes.Pipeline)
+        budget.depth -= nests
+        try:
+            return _HANDLERS[type(node)](self, node, state)
+        finally:
+            budget.depth += nests
+
+    def after(self, node: Node, state: State) -> State | None:
+        return merge(*self.run(node, state))
+
+    def output_of(self, node: Node, state: State) -> Word:
+        """What a subshell prints."""
+        outer = self.outputs, self.jumps, self.stdin
+        self.outputs, self.jumps = [], []
+        self.scene.budget.depth -= 1
+        self.run(node, state)
+        self.scene.budget.depth += 1
+        output = self.printed()
+        self.outputs, self.jumps, self.stdin = outer
+        return output
+
+    def expander(self, state: State) -> Expander:
+        return Expander(state, self.env, self.scene, self.output_of)
+
+    def perhaps(self) -> None:
+        """What is printed from here on may not be, or may be printed again."""
+        self.outputs += [UNKNOWN, UNKNOWN]
+
+    def unreadable(self, _: Any, state: State) -> Outcome:
+        self.scene.run_unknown()
+        self.perhaps()
+        return state, state
+
+    def sequence(self, node: nodes.Sequence, state: State) -> Outcome:
+        outcome: Outcome = state, None
+        ended = False
+        for each in node.nodes:
+            # What follows an `exit` is judged all the same.
+            reached = merge(*outcome)
+            ended |= reached is None
+            state = reached or state
+            outcome = self.run(each, state)
+        return (None, None) if ended else outcome
+
+    def and_or(self, node: nodes.AndOr, state: State) -> Outcome:
+        ok, failed = self.run(node.first, state)
+        for operator, each in node.rest:
+            entry = ok if operator == "&&" else failed
+            if entry is not None and (failed if operator == "&&" else ok) is not None:
+                self.perhaps()
+            then = self.run(each, entry or merge(ok, failed) or state)
+            if entry is None:
+                self.perhaps()
+            elif operator == "&&":
+                ok, failed = then[0], merge(failed, then[1])
+            else:
+                ok, failed = merge(ok, then[0]), then[1]
+        return ok, failed
+
+    def pipeline(self, node: nodes.Pipeline, state: State) -> Outcome:
+        *heads, last = node.nodes
+        outer = self.stdin
+        for each in heads:
+            self.stdin = self.output_of(each, state)
+        ok, failed = self.run(last, state)
+        self.stdin = outer
+        if heads:
+            # The last command runs in a subshell in bash, and in the shell itself in zsh.
+            ok = failed = merge(state, ok, failed)
+        return (failed, ok) if node.negated else (ok, failed)
+
+    def subshell(self, node: nodes.Subshell, state: State) -> Outcome:
+        self.outputs.append(self.output_of(node.body, state))
+        return state, state
+
+    def redirected(self, node: nodes.Redirected, state: State) -> Outcome:
+        expander, outer = self.expander(state), self.stdin
+        self.stdin, diverted = self.redirect(node.redirects, expander)
+        if diverted:
+            self.perhaps()
+        ok, failed = self.run(node.body, expander.state)
+        self.stdin = outer
+        return ok, merge(failed, state)
+
+    def conditional(self, node: nodes.If, state: State) -> Outcome:
+        self.perhaps()
+        ends = []
+        for condition, body in node.branches:
+            ok, failed = self.run(condition, state)
+            ends.append(self.after(body, ok or state))
+            state = failed or state
+        end = merge(*ends, self.after(node.otherwise, state) if node.otherwise else state)
+        return end, end
+
+    def case(self, node: nodes.Case, state: State) -> Outcome:
+        self.perhaps()
+        expander = self.expander(state)
+        for word in (node.subject, *(each for patterns, _ in node.arms for each in patterns)):
+            expander.text(word)
+        state = merge(state, expander.state) or state
+        for _, body in node.arms:
+            # An arm may fall through to the next.
+            state = merge(state, self.after(body, state)) or state
+        return state, state
+
+    def round(self, body: Node, state: State) -> tuple[State | None, State | None]:
+        """The state after one round of a loop, and that at any jump out of it."""
+        start = len(self.jumps)
+        end = self.after(body, state)
+        jumped = merge(*self.jumps[start:])
+        self.jumps[start:] = [jumped] if jumped else []
+        return merge(end, jumped), jumped
+
+    def repeat(self, body: Node, state: State, enter: Callable[[State], State]) -> Outcome:
+        """Go round until nothing new can happen."""
+        for _ in range(_MAX_ROUNDS):
+            entered = enter(state)
+            end, _jumped = self.round(body, entered)
+            wider = merge(state, end, widen=True) or state
+            if wider == state or enter(wider) == entered or self.scene.budget.commands < 0:
+                return wider, wider
+            state = wider
+        return self.unreadable(None, state)
+
+    def while_loop(self, node: nodes.While, state: State) -> Outcome:
+        self.perhaps()
+        return self.repeat(nodes.Sequence([node.condition, node.body, node.condition]), state, lambda each: each)
+
+    def for_loop(self, node: nodes.For, state: State) -> Outcome:
+        self.perhaps()
+        expander = self.expander(state)
+        listed = [[nodes.Parameter("@", quoted=True)]] if node.words is None else node.words
+        words = [field for word in listed for field in expander.fields(word)]
+        if len(words) > _MAX_UNROLLED and all(isinstance(word, str) for word in words):
+            words = [one_of(map(str, words), many=True)]
+        state, exits = expander.state, None
+        for word in words or [Unknown(among=(), many=True)]:
+            if isinstance(word, str):
+                end, jumped = self.round(node.body, state.assign(node.name, word))
+                exits = merge(exits, jumped)
+            else:
+                one = replace(word, many=False, prefix="" if word.many else word.prefix)
+                end = self.repeat(node.body, state, lambda each, one=one: each.assign(node.name, one))[0]  # type: ignore[misc]
+            state = end or state
+        end = merge(state, exits)
+        return end, end
+
+    def test(self, node: nodes.Test, state: State) -> Outcome:
+        expander = self.expander(state)
+        words = [expander.text(word) for word in node.words]
+        for index, word in enumerate(words[:-1]):
+            if word in _NUMERIC_TESTS:
+                for side in (index - 1, index + 1):
+                    expander.compute(words[side], node.words[side])
+            elif word == "-v" and not re.fullmatch(r"\w+", str(words[index + 1])):
+                self.scene.run_unknown()
+        end = merge(state, expander.state) or state
+        end = end.assign("BASH_REMATCH", UNKNOWN) if "=~" in words else end
+        return end, end
+
+    def compute(self, node: nodes.Compute, state: State) -> Outcome:
+        expander = self.expander(state)
+        expander.value(nodes.Arithmetic(node.parts))
+        return expander.state, expander.state
+
+    def define(self, node: nodes.Function, state: State) -> Outcome:
+        self.uncalled[node] = None
+        return replace(state, functions={**state.functions, node.name: (node,)}), None
+
+    def call(self, function: nodes.Function, arguments: Sequence[Word], state: State) -> State:
+        self.uncalled.pop(function, None)
+        self.scene.budget.depth -= 1
+        end = self.round(function.body, state.assign(ARGUMENTS, tuple(arguments)))[0] or state
+        self.scene.budget.depth += 1
+        if end.options == state.options and "local" not in end.options:
+            return end.assign(ARGUMENTS, state.variables[ARGUMENTS])
+        # Any of what it set may have been local to it.
+        variables = {name: merge_values(state.variables.get(name), value) for name, value in end.variables.items()}
+        return replace(end, variables={**variables, ARGUMENTS: state.variables[ARGUMENTS]})
+
+    def assign(self, assignment: Assignment, expander: Expander) -> None:
+        value: Value
+        if assignment.items is None:
+            value = expander.text(assignment.value, assigning=True)
+        else:
+            value = tuple(field for word in assignment.items for field in expander.fields(word))
+            for first, *_ in assignment.items:
+                if isinstance(first, Literal) and first.text.startswith("["):
+                    key, closed, _value = first.text.partition("]=")
+                    expander.compute(key if closed else UNKNOWN)
+                    value = (ANY_WORDS,)
+        held = expander.lookup(assignment.name)
+        if assignment.index is not None:
+            expander.compute(expander.text(assignment.index), assignment.index)
+            value = (ANY_WORDS,)
+        elif isinstance(value, tuple):
+            if assignment.appends:
+                value = (*(held if isinstance(held, tuple) else (ANY_WORDS,)), *value)
+        elif isinstance(held, tuple):
+            value = (ANY_WORDS,)
+        elif assignment.appends:
+            value = expander.concat([held or "", value])
+        if assignment.name in ("RANDOM", "SECONDS", "OPTIND", "HISTCMD", "SRANDOM"):
+            expander.compute(UNKNOWN if isinstance(value, tuple) else value)
+        expander.state = expander.state.assign(assignment.name, value)
+
+    def redirect(self, redirects: list[Redirect], expander: Expander) -> tuple[Word | None, bool]:
+        """Describe them. Returns the command's input, and whether its output goes elsewhere."""
+        stdin, diverted = self.stdin, False
+        for each in redirects:
+            operator, descriptor = each.operator, each.descriptor
+            if descriptor.startswith("{"):
+                expander.state = expander.state.assign(descriptor[1:-1], Unknown(like="10"))
+            content: Word = UNKNOWN
+            if operator.startswith("<<"):
+                content = expander.text(each.target)
+                content = concat([content, "\n"]) if operator == "<<<" and isinstance(content, str) else content
+            elif operator == "<" and isinstance(source := each.target[0], nodes.Substitution) and source.process and len(each.target) == 1:
+                content = self.output_of(source.body, expander.state)
+            else:
+                for target in expander.fields(each.target):
+                    self.open(operator, target, expander.state)
+                    # Errors that are thrown away leave the output as it is.
+                    diverted |= operator != "<" and not (descriptor == "2" and operator != ">&")
+            if descriptor.lstrip("0") == "" and (descriptor or operator.startswith("<")):
+                stdin = content
+        return stdin, diverted
+
+    def open(self, operator: str, target: Word, state: State) -> None:
+        spelled = target if isinstance(target, str) else target.like or ""
+        if operator.endswith("&") and re.fullmatch(r"\d+-?|-", spelled):
+            return
+        setting = Setting(state.folders[0], self.env)
+        if socket := _SOCKET.match(start_of(target)):
+            port = socket[2] if isinstance(target, str) else UNKNOWN
+            contact(socket[1] or UNKNOWN, setting, self.scene, port=port)
+            return
+        if operator.startswith("<"):
+            paths.touch("read", target, setting, self.scene)
+        if ">" in operator:
+            paths.touch("write", target, setting, self.scene)
+
+    def simple(self, node: nodes.Simple, state: State) -> Outcome:
+        expander = self.expander(state)
+        words: list[Word] = []
+        for word in node.words:
+            if isinstance(word, Assignment):
+                words.append(word.name)
+            else:
+                words += expander.fields(word)
+        for word in node.words:
+            if isinstance(word, Assignment):
+                self.declared(word, expander, state)
+        stdin, diverted = self.redirect(node.redirects, expander)
+        before = expander.state
+        for assignment in node.assignments:
+            self.assign(assignment, expander)
+        if not words:
+            self.outputs += [UNKNOWN] * bool(node.redirects)
+            return expander.state, expander.state
+        passed = {each.name for each in node.assignments}
+        outer, self.stdin = self.stdin, stdin
+        if passed:
+            expander.state = replace(expander.state, exported=expander.state.exported | passed)
+        ok, failed = self.dispatch(words, expander)
+        self.stdin = UNKNOWN if words == ["exec"] else outer
+        if diverted:
+            self.perhaps()
+        if node.redirects:
+            failed = merge(failed, before)
+        if passed:
+            ok, failed = (each and _restore(each, before, passed, words[0]) for each in (ok, failed))
+        return ok, failed
+
+    def declared(self, assignment: Assignment, expander: Expander, before: State) -> None:
+        """`export a=1 b=$a` expands all of its words before it assigns any."""
+        assigned = expander.state
+        expander.state = before
+        self.assign(assignment, expander)
+        expander.state = assigned.assign(assignment.name, expander.state.variables[assignment.name])
+
+    def setting(self, state: State) -> Setting:
+        everything = "allexport" in state.options
+        assigned = {
+            name: UNKNOWN if isinstance(value, tuple) else value
+            for name, value in state.variables.items()
+            if name in state.exported or name in self.env or (everything and name.isidentifier()) or name in _ALWAYS_HEEDED
+            if name != "OLDPWD"
+        }
+        return Setting(state.folders[0], self.env, assigned, self.stdin)
+
+    def dispatch(self, words: list[Word], expander: Expander) -> Outcome:
+        state, name = expander.state, words[0]
+        definitions = state.functions.get(name, ()) if isinstance(name, str) else ()
+        ends = [self.call(each, words[1:], state) for each in definitions if each]
+        if ends and None not in definitions:
+            end = merge(*ends)
+            return end, end
+        if f"alias {name}" in state.options:
+            self.scene.run_unknown()
+        ok, failed = self.command(words, expander)
+        return (merge(ok, *ends), merge(failed, *ends)) if ends else (ok, failed)
+
+    def command(self, words: list[Word], expander: Expander) -> Outcome:
+        state = expander.state
+        setting = self.setting(state)
+        self.outputs.append(describe_command(words, setting, self.scene))
+        while words[0] in ("command", "builtin") and words[1:] and words[1] not in ("-v", "-V"):
+            words = [words[0], *words[2:]] if words[1] in ("-p", "--") else words[1:]
+        name = words[0]
+        if isinstance(name, Unknown):
+            # It may be `cd`, a function or any other built-in.
+            if any(each in (*BUILTINS, *state.functions, *_SPECIAL) for each in name.among or ()):
+                self.scene.run_unknown()
+            return state, state
+        if name in ("exit", "return", "break", "continue"):
+            self.jumps.append(state)
+            # Outside a loop or a function, the others only complain.
+            return (None, None) if name == "exit" else (state, state)
+        if name == "eval":
+            self.scene.budget.depth -= 1
+            outcome = self.script(joined(words[2:] if words[1:2] == ["--"] else words[1:]), state)
+            self.scene.budget.depth += 1
+            return outcome
+        if name == "trap":
+            self.trap([word for word in words[1:] if word not in ("--", "-p", "-l")], state)
+        if name not in BUILTINS:
+            return state, state
+        builtin = Builtin(words, expander, setting)
+        if name in ("local", "declare", "typeset"):
+            builtin.state = state.switch_on("local")
+        return BUILTINS[name](builtin) or (builtin.state, builtin.state)
+
+    def trap(self, words: list[Word], state: State) -> None:
+        if len(words) < 2 or words[0] in ("-", ""):
+            return
+        end = merge(*self.script(words[0], state))
+        self.perhaps()
+        self.traps.append(words[0])
+        # Any other trap may run between two commands, and change what the second does.
+        moves = end is not None and (end.folders, end.variables) != (state.folders, state.variables)
+        if moves and any(signal not in ("EXIT", "0") for signal in words[1:]):
+            self.scene.run_unknown()
+
+
+def _restore(state: State, before: State, passed: set[str], command: Word) -> State:
+    """Assignments in front of a command last only as long as it does."""
+    variables = {name: value for name, value in state.variables.items() if name not in passed}
+    variables |= {name: before.variables[name] for name in passed if name in before.variables}
+    if command in _SPECIAL or command in state.functions or (command in BUILTINS and passed != {"IFS"}):
+        variables |= dict.fromkeys(passed, UNKNOWN)
+    return replace(state, variables=variables, exported=state.exported - (passed - before.exported))
+
+
+_SPECIAL = (":", "eval", "exec", "trap", "times", "break", "continue", "return")
+_ALWAYS_HEEDED = ("PATH", "HOME", "CDPATH", "GLOBIGNORE", "EXECIGNORE", "PS4", "BASH_CMDS", "BASH_ALIASES", "POSIXLY_CORRECT", "PROMPT_COMMAND")
+_EXPANDING = (nodes.Simple, nodes.For, nodes.Redirected, nodes.Case, nodes.Test, nodes.Compute)
+_HANDLERS: dict[type, Callable[[_Evaluator, Any, State], Outcome]] = {
+    nodes.Simple: _Evaluator.simple,
+    nodes.Sequence: _Evaluator.sequence,
+    nodes.AndOr: _Evaluator.and_or,
+    nodes.Pipeline: _Evaluator.pipeline,
+    nodes.Subshell: _Evaluator.subshell,
+    nodes.Redirected: _Evaluator.redirected,
+    nodes.If: _Evaluator.conditional,
+    nodes.Case: _Evaluator.case,
+    nodes.While: _Evaluator.while_loop,
+    nodes.For: _Evaluator.for_loop,
+    nodes.Test: _Evaluator.test,
+    nodes.Compute: _Evaluator.compute,
+    nodes.Function: _Evaluator.define,
+    nodes.Unreadable: _Evaluator.unreadable,
+}
