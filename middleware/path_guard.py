@@ -87,6 +87,18 @@ class PathGuard(Middleware):
             raise ValueError(f"a path can start with ~, $workspace or $tmp, but not with {first}")
         return os.path.normpath(os.path.join(places.workspace, named.get(first, first) + slash + rest))
 
+    def boundary(self) -> dict[str, object]:
+        """What `apexe policy` shows."""
+        return {
+            "root": self.services.places.workspace,
+            "system_baseline": SYSTEM,
+            "credential_baseline": self.credentials,
+            "credential_configured": self.denied,
+            "own_paths": sorted(self.services.own_paths),
+            "allowed_paths": self.allowed,
+            "exempt_paths": self.exempt,
+        }
+
     async def __call__(self, call: Call, next: Next) -> Result:
         for effect in call.effects:
             if finding := self.examine(effect):

@@ -3,7 +3,6 @@
 import fnmatch
 import os
 import re
-import shutil
 from collections.abc import Mapping
 from typing import Any
 
@@ -130,6 +129,8 @@ class _Reader:
         if words[:1] == (os.path.basename(binary),) and len(command_path) <= len(words):
             words = words[1:]
         if "/" not in binary:
+            import shutil
+
             return shutil.which(binary, path=self.path) or binary, words
         if not os.path.isabs(binary):
             raise self.error(where, "a target's program needs an absolute path, or no folder")

@@ -14,7 +14,6 @@ COMMANDS = {
     "check": "say what the policy would do with a call, and why",
     "policy": "show the chain and the boundary in force, or work on a policy file",
     "approve": "list the calls that wait for a person, or answer one",
-    "scan": "turn command-line programs into modules",
     "list": "list the modules",
 }
 

@@ -81,6 +81,8 @@ class Ledger:
     described: tuple[object, ...] = ()
     """The part of the call that this ledger is about."""
     guards_passed: int = 0
+    judged: Decision | None = None
+    """The rules' decision, where it was slow and so was made off the event loop."""
 
     @property
     def decision(self) -> Decision:

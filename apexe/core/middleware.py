@@ -64,6 +64,11 @@ class Middleware:
         self.services = services
         self.setup()
 
+    @classmethod
+    def with_defaults(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        defaults = {key: rules["default"] for key, rules in cls.schema.items() if "default" in rules}
+        return defaults | dict(options)
+
     def setup(self) -> None:
         """Runs once, when the policy loads. Raise ValueError to reject the options."""
 

@@ -1,6 +1,7 @@
 """A program's own include, exclude and ignore rules. In doubt, an entry is touched."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -113,3 +114,13 @@ def repository_top(folder: str) -> str | None:
         if folder == (folder := os.path.dirname(folder)):
             return None
     return folder
+
+
+def without_braces(glob: str) -> list[str]:
+    found = re.search(r"\{([^{}]*)\}", glob)
+    if not found:
+        return [glob]
+    if glob.count(",") > 16:
+        return [] if glob.startswith("!") else ["*"]
+    start, end = glob[: found.start()], glob[found.end() :]
+    return [out for each in found[1].split(",") for out in without_braces(start + each + end)]

@@ -11,7 +11,7 @@ from apexe.catalog.parser import Invocation
 from apexe.core.effects import UNKNOWN, PathKind, Unknown, Word
 from apexe.core.globs import matches
 from apexe.describe import paths
-from apexe.describe.filters import Filters
+from apexe.describe.filters import Filters, without_braces
 from apexe.describe.network import contact
 from apexe.describe.paths import Reach
 from apexe.describe.scene import Scene, Setting
@@ -209,7 +209,7 @@ class Run:
                 elif action == "depth":
                     filters.depth = int(value) if value.isdecimal() and len(value) < 9 else None
                 elif action == "glob":
-                    filters.globs += _without_braces(value)
+                    filters.globs += without_braces(value)
                 else:
                     kind = next((each for each in ("files", "folders") if each in options), "all")
                     name = value.removeprefix("./").rstrip("/")
@@ -281,13 +281,3 @@ def _pick_unknown(selector: str, argument: str, word: Unknown) -> list[Word]:
         settled = all(glob.endswith("*") for glob in argument.split("|"))
         return [] if settled and _fits(argument, word.prefix) else [word]
     return [word if selector == "match" else UNKNOWN]
-
-
-def _without_braces(glob: str) -> list[str]:
-    found = re.search(r"\{([^{}]*)\}", glob)
-    if not found:
-        return [glob]
-    if glob.count(",") > 16:
-        return [] if glob.startswith("!") else ["*"]
-    start, end = glob[: found.start()], glob[found.end() :]
-    return [out for each in found[1].split(",") for out in _without_braces(start + each + end)]

@@ -1,1 +1,5 @@
 """Policy, catalog and chain, put together."""
+
+from apexe.engine.engine import Engine
+
+__all__ = ["Engine"]

@@ -111,7 +111,7 @@ class Judge:
             elif isinstance(effect, RunEffect):
                 outcome = self.run(call, effect, as_tool if effect.own else None)
             else:
-                spared = effect.guessed or (effect.kind == "tool" and call.builtin)
+                spared = effect.guessed or (call.builtin and effect is call.effects[0])
                 must, may = self.tables[effect.kind].match(effect)
                 outcome = self.weigh(call, effect, must, may, None if spared else self.default)
                 if effect.kind == "tool" and outcome and outcome.certain:

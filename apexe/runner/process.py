@@ -11,15 +11,7 @@ from collections.abc import Mapping, Sequence
 from apexe.core.call import Result
 from apexe.core.errors import Failed
 
-_KEPT = {"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "TERM", "TZ", "TMPDIR"}
 _CHUNK = 2**16
-
-
-def scrubbed(environment: Mapping[str, str]) -> dict[str, str]:
-    """The few variables that a served program inherits."""
-    return {
-        name: value for name, value in environment.items() if name in _KEPT or name[:3] == "LC_"
-    }
 
 
 class _Capture:

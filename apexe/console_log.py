@@ -1,0 +1,59 @@
+"""The first observer: one line on standard error for each call. It never shows an argument."""
+
+import logging
+import sys
+
+from apexe.core import signals
+from apexe.core.call import Answer, Call, Result
+from apexe.core.errors import CallError, Refused
+from apexe.core.text import printable
+
+_LEVELS = {"trace": 5, "debug": 10, "info": 20, "warn": 30, "error": 40, "off": 100}
+_log = logging.getLogger("apexe")
+
+
+def start(level: str) -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%H:%M:%S"))
+    _log.handlers, _log.propagate = [handler], False
+    _log.setLevel(_LEVELS[level])
+    if _log.isEnabledFor(logging.INFO):
+        signals.call_finished.connect(_finished)
+        signals.call_refused.connect(_refused)
+        signals.approval_answered.connect(_answered)
+    if _log.isEnabledFor(logging.DEBUG):
+        signals.stage_entered.connect(_entered)
+    signals.call_retried.connect(_retried)
+    signals.breaker_changed.connect(_breaker)
+
+
+def _say(level: int, call: Call, text: str) -> None:
+    who, tool = printable(call.caller.id[:200]), printable(call.tool[:200])
+    # Built by hand: finding the caller's line number would take longer than the whole chain.
+    if _log.isEnabledFor(level):
+        _log.handle(logging.LogRecord("apexe", level, "", 0, f"{who} {tool}: {text}", (), None))
+
+
+def _finished(call: Call, result: Result, seconds: float) -> None:
+    _say(logging.INFO, call, f"exit {result.exit_code} in {seconds * 1000:.0f} ms")
+
+
+def _refused(call: Call, error: CallError, seconds: float) -> None:
+    deciding = error.decision.deciding if isinstance(error, Refused) and error.decision else None
+    _say(logging.INFO, call, f"refused by {printable(deciding.rule) if deciding else error.stage}")
+
+
+def _answered(call: Call, answer: Answer) -> None:
+    _say(logging.INFO, call, f"{'approved' if answer.granted else 'declined'} by {printable(answer.by)}")
+
+
+def _entered(call: Call, stage: str) -> None:
+    _say(logging.DEBUG, call, f"enters {stage}")
+
+
+def _retried(call: Call, attempt: int, error: CallError) -> None:
+    _say(logging.WARNING, call, f"attempt {attempt} failed with {error.code}; trying again")
+
+
+def _breaker(call: Call, state: str) -> None:
+    _say(logging.WARNING, call, f"the circuit is {state}")

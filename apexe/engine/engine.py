@@ -1,0 +1,266 @@
+"""One loaded policy, and the only way from a surface to an endpoint."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Coroutine, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from apexe.catalog.modules import Module
+from apexe.config import Config
+from apexe.core import signals
+from apexe.core.call import Call, Caller, Mode, Next, Places, Result
+from apexe.core.chain import compose
+from apexe.core.decision import Decision
+from apexe.core.effects import Effect
+from apexe.core.errors import CallError, Failed, LoadError, Refused
+from apexe.core.frozen import FrozenDict
+from apexe.core.middleware import Services
+from apexe.describe.scene import Budget
+from apexe.describe.tool_map import canonical_tool
+from apexe.engine.describer import Describer
+from apexe.engine.inventory import all_modules, build_catalog, search_path
+from apexe.engine.stages import build_stages, chain_specs
+from apexe.policy import loader
+from apexe.policy.judge import Judge
+from apexe.policy.linker import load_policy
+from apexe.policy.model import Policy
+from apexe.runner.environment import scrubbed
+from apexe.state.approvals import SqliteApprovals
+from apexe.state.trail import AuditTrail
+
+_T = TypeVar("_T")
+_Path = str | os.PathLike[str]
+
+
+class Engine:
+    def __init__(
+        self,
+        policy: Policy,
+        workspace: _Path = ".",
+        config: Config | None = None,
+        modules: Iterable[Module] | None = None,
+    ) -> None:
+        self.policy = policy
+        self.config = config = config or Config.load()
+        self.places = places = _places(workspace)
+        found = list(all_modules(config, places.workspace) if modules is None else modules)
+        self.modules = {each.id: each for each in sorted(found, key=lambda each: each.id) if each.installed}
+        self.catalog = build_catalog(config, found)
+        self.approvals = SqliteApprovals(config.state_file)
+        self._environment = FrozenDict(os.environ)
+        self._module_environment = FrozenDict(scrubbed(os.environ), PATH=search_path(places.workspace))
+        self._judge = Judge(policy, places, self.catalog)
+        self._describer = Describer(self.modules, policy.maps, self.catalog, places)
+        self.services = Services(
+            places,
+            policy.digest,
+            lambda call: call.ledger.judged or self._judge.decide(call),
+            self._recheck,
+            self.approvals,
+            self._open_trail,
+            _own_paths(policy, config),
+            config.additional_denied_paths,
+            config.allowed_paths,
+        )
+        self.specs = chain_specs(policy)
+        self.stages = build_stages(policy, self.specs, self.services)
+        judging = [stage for stage in self.stages if not stage.middleware.wraps_execution]
+        self._waits = any(stage.middleware.waits for stage in judging)
+        self._running = compose(self.stages, self._describe, self._execute)
+        self._judging = compose(judging, self._describe, _stand_aside)
+
+    @classmethod
+    def load(
+        cls,
+        policy: _Path = loader.DEFAULT,
+        workspace: _Path = ".",
+        *,
+        config: Config | None = None,
+        modules: Iterable[Module] | None = None,
+    ) -> "Engine":
+        """`policy` is a file, else a shipped policy. Raises LoadError if it cannot be used."""
+        try:
+            engine = cls(load_policy(os.fspath(policy)), workspace, config, modules)
+        except LoadError as error:
+            signals.policy_failed.emit(os.fspath(policy), error=error)
+            raise
+        signals.policy_loaded.emit(engine)
+        return engine
+
+    def new_call(
+        self,
+        tool: str,
+        args: Any = None,
+        *,
+        mode: Mode = "run",
+        cwd: _Path | None = None,
+        env: Mapping[str, str] | None = None,
+        surface: str = "library",
+        **fields: Any,
+    ) -> Call:
+        """A call for `submit`. `fields` are its `caller`, `approver` and `endpoint`."""
+        tool, args = canonical_tool(tool, args, surface)
+        workspace = self.places.workspace
+        folder = workspace if cwd is None else os.path.normpath(os.path.join(workspace, cwd))
+        if env is None:
+            env = self._module_environment if tool in self.modules else self._environment
+        return Call.new(tool, args, cwd=folder, env=env, mode=mode, surface=surface, **fields)
+
+    async def call(self, tool: str, args: Any = None, **fields: Any) -> Result:
+        """Run a module through the chain. Raises Refused if it is stopped, Failed if it breaks."""
+        return await self.submit(self.new_call(tool, args, **fields))
+
+    def check(self, tool: str, args: Any = None, **fields: Any) -> Decision:
+        """What would happen to the call. Nothing runs, and nothing is recorded."""
+        return self._block_on(self.decide(self.new_call(tool, args, mode="dry", **fields), inline=True))
+
+    async def acheck(self, tool: str, args: Any = None, **fields: Any) -> Decision:
+        return await self.decide(self.new_call(tool, args, mode="dry", **fields))
+
+    def admit(self, tool: str, args: Any = None, **fields: Any) -> Decision:
+        """For a caller that runs the tool itself. Raises Refused unless it may go ahead."""
+        call = self.new_call(tool, args, mode="host", **fields)
+        decision: Decision = self._block_on(self.submit(call, inline=True)).value
+        return decision
+
+    async def aadmit(self, tool: str, args: Any = None, **fields: Any) -> Decision:
+        decision: Decision = (await self.submit(self.new_call(tool, args, mode="host", **fields))).value
+        return decision
+
+    async def decide(self, call: Call, inline: bool = False) -> Decision:
+        try:
+            decision = (await self.submit(call, inline)).value
+        except CallError as error:
+            refusal = error.decision if isinstance(error, Refused) else None
+            return refusal if refusal and refusal.verdict == "deny" else Decision("deny", cause=error.reason)
+        if not isinstance(decision, Decision):
+            return Decision("deny", cause="a stage answered this call itself, so it was not judged")
+        return decision
+
+    async def submit(self, call: Call, inline: bool = False) -> Result:
+        """Take a call through the chain. With `inline`, slow work does not go to a thread."""
+        started, real = time.perf_counter(), not call.dry_run
+        if real:
+            signals.call_received.emit(call)
+        # Most calls are quick to describe, and a thread would cost more than they do.
+        budget = Budget() if inline else Budget(text=2**16, words=2000, commands=200, entries=2000)
+        described = self._describe(call, budget)
+        if budget.exhausted and not inline:
+            import asyncio
+
+            described = await asyncio.to_thread(self._describe_and_judge, call)
+        try:
+            result = await (self._running if call.mode == "run" else self._judging)(described)
+        except CallError as error:
+            signal = signals.call_refused if isinstance(error, Refused) else signals.call_failed
+            if real:
+                signal.emit(described, error=error, seconds=time.perf_counter() - started)
+            raise
+        if real:
+            signals.call_finished.emit(described, result=result, seconds=time.perf_counter() - started)
+        return result
+
+    def effects_of(self, tool: str, args: Any = None, **fields: Any) -> tuple[Effect, ...]:
+        """What the call would do, whatever the policy says of it."""
+        return self._describe(self.new_call(tool, args, mode="dry", **fields)).effects
+
+    def usable_modules(self, caller: Caller, surface: str, after: str = "") -> Iterator[Module]:
+        """The modules, in order of id, of which the caller could get some call through."""
+        enforced = any(
+            spec.name == "acl" and not spec.condition and spec.options.get("mode") != "observe"
+            for spec in self.specs
+        )
+        for name, module in self.modules.items():
+            if name > after:
+                call = self.new_call(name, mode="dry", caller=caller, surface=surface)
+                if not (enforced and self._judge.never_allows(self._describer.outline(call))):
+                    yield module
+
+    def _describe(self, call: Call, budget: Budget | None = None) -> Call:
+        call = self._describer.describe(call, budget)
+        if not call.dry_run:
+            signals.call_described.emit(call)
+        return call
+
+    def _describe_and_judge(self, call: Call) -> Call:
+        call = self._describe(call)
+        call.ledger.judged = self._judge.decide(call)
+        return call
+
+    async def _recheck(self, call: Call) -> Decision:
+        """Only the guards look again: the call has already been rewritten and recorded."""
+        guards = [stage for stage in self.stages if stage.middleware.role == "guards" and not stage.middleware.wraps_execution]
+        if call.mode == "run":
+            import asyncio
+
+            fresh = await asyncio.to_thread(self._describer.describe, call)
+        else:
+            fresh = self._describer.describe(call)
+        again = fresh._replace(mode="dry")
+        again.ledger.described = again.substance
+        try:
+            decision: Decision = (await compose(guards, self._describe, _stand_aside)(again)).value
+        except Refused as refusal:
+            return refusal.decision or Decision("deny", cause=refusal.reason)
+        return decision
+
+    async def _execute(self, call: Call) -> Result:
+        if call.endpoint:
+            return await call.endpoint(call)
+        from apexe.runner.process import run_program
+
+        config = self.config
+        result = await run_program(
+            call.argv, cwd=call.cwd, env=call.env, timeout=config.default_timeout, max_output=config.max_output_bytes
+        )
+        if self.modules[call.tool].json_flag:
+            try:
+                return replace(result, value=json.loads(result.stdout))
+            except (ValueError, RecursionError):
+                pass
+        return result
+
+    def _open_trail(self, path: str | None, **options: Any) -> AuditTrail:
+        path = os.path.abspath(path or self.config.audit_log)
+        self.services.own_paths.update((path, f"{path}.lock"))
+        return AuditTrail(path, **options)
+
+    def _block_on(self, work: Coroutine[Any, Any, _T]) -> _T:
+        if self._waits:
+            import asyncio
+            from concurrent.futures import ThreadPoolExecutor
+
+            # In a thread, since the caller may be inside an event loop of its own.
+            with ThreadPoolExecutor(1) as pool:
+                return pool.submit(asyncio.run, work).result()
+        try:
+            work.send(None)
+        except StopIteration as done:
+            value: _T = done.value
+            return value
+        work.close()
+        raise Failed("a stage that says `waits = False` waited")
+
+
+async def _stand_aside(call: Call) -> Result:
+    return Result(value=call.ledger.decision)
+
+
+def _places(workspace: _Path) -> Places:
+    folder = os.path.realpath(os.path.expanduser(workspace))
+    if not os.path.isdir(folder):
+        raise LoadError(f"the workspace {folder} is not a folder")
+    tmp = os.environ.get("TMPDIR", "")
+    return Places(os.path.realpath(os.path.expanduser("~")), folder, os.path.realpath(tmp if os.path.isabs(tmp) else "/tmp"))
+
+
+def _own_paths(policy: Policy, config: Config) -> set[str]:
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    # Any file in its environment could be imported into it.
+    environment = sys.prefix if sys.prefix != sys.base_prefix else os.path.join(sys.prefix, "lib")
+    settings = (config.config_dir, config.bindings_dir, config.cache_dir, *config.overlay_dirs)
+    installed = (package, loader.shipped_folder(), environment, os.path.dirname(loader.MANAGED))
+    return {*policy.files, *settings, *installed, os.path.expanduser("~/.apexe")}
