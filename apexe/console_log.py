@@ -44,7 +44,11 @@ def _refused(call: Call, error: CallError, seconds: float) -> None:
 
 
 def _answered(call: Call, answer: Answer) -> None:
-    _say(logging.INFO, call, f"{'approved' if answer.granted else 'declined'} by {printable(answer.by)}")
+    _say(
+        logging.INFO,
+        call,
+        f"{'approved' if answer.granted else 'declined'} by {printable(answer.by)}",
+    )
 
 
 def _entered(call: Call, stage: str) -> None:

@@ -176,7 +176,9 @@ class _Builder:
         except yaml.MarkedYAMLError as error:
             problem = " ".join(filter(None, (error.problem, error.context)))
             hint = self.hint(error.problem_mark)
-            raise self.error(f"this is not valid YAML: {problem}", error.problem_mark, hint) from None
+            raise self.error(
+                f"this is not valid YAML: {problem}", error.problem_mark, hint
+            ) from None
         except yaml.YAMLError:
             raise LoadError(f"{self.source.name} holds control characters") from None
         return data

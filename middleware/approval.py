@@ -36,8 +36,12 @@ class Approval(Middleware):
         decision = call.ledger.decision
         if decision.verdict != "ask" or call.dry_run:
             return await next(call)
-        question = Question(self.key(call, decision), call.caller.id, call.tool, _wording(call, decision))
-        answer = self.services.approvals.redeem(question) or await self.ask(call, question, decision)
+        question = Question(
+            self.key(call, decision), call.caller.id, call.tool, _wording(call, decision)
+        )
+        answer = self.services.approvals.redeem(question) or await self.ask(
+            call, question, decision
+        )
         signals.approval_answered.emit(call, answer=answer)
         if not answer.granted:
             reason = f"a person refused this call: {decision.reason}"
@@ -74,7 +78,9 @@ class Approval(Middleware):
     def key(self, call: Call, decision: Decision) -> str:
         effects = [finding.effect for finding in decision.by_effect()]
         bound = (call.caller, call.tool, call.args, call.cwd, effects, self.services.policy_digest)
-        return hashlib.sha256(json.dumps(bound, sort_keys=True, default=_plain).encode()).hexdigest()
+        return hashlib.sha256(
+            json.dumps(bound, sort_keys=True, default=_plain).encode()
+        ).hexdigest()
 
 
 def _plain(value: Any) -> Any:

@@ -85,7 +85,9 @@ class PathGuard(Middleware):
         named = {"~": places.home, "$workspace": places.workspace, "$tmp": places.tmp}
         if first[:1] in ("~", "$") and first not in named:
             raise ValueError(f"a path can start with ~, $workspace or $tmp, but not with {first}")
-        return os.path.normpath(os.path.join(places.workspace, named.get(first, first) + slash + rest))
+        return os.path.normpath(
+            os.path.join(places.workspace, named.get(first, first) + slash + rest)
+        )
 
     def boundary(self) -> dict[str, object]:
         """What `apexe policy` shows."""

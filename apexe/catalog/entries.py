@@ -155,7 +155,11 @@ class _Reader:
         return replace(command, flags=self.flags(command, data, path), subcommands=subcommands)
 
     def like(self, name: str) -> Command:
-        if (entry := self.lookup(name)) is None:
+        program, *words = name.split() or [""]
+        entry = self.lookup(program)
+        for word in words:
+            entry = entry and entry.subcommand(word)
+        if entry is None:
             raise LoadError(f"the catalog has no entry for `{name}`")
         return entry
 

@@ -25,7 +25,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="without one, list what waits")
     answer = parser.add_mutually_exclusive_group()
     answer.add_argument("--deny", action="store_true", help="refuse it")
-    answer.add_argument("--for", dest="seconds", type=_duration, default=0, metavar="TIME", help="allow this same call for so long (once)")
+    answer.add_argument(
+        "--for",
+        dest="seconds",
+        type=_duration,
+        default=0,
+        metavar="TIME",
+        help="allow this same call for so long (once)",
+    )
     parser.add_argument("--format", choices=["table", "json"], default="table")
 
 
@@ -42,8 +49,16 @@ def run(args: argparse.Namespace) -> int:
             print(textwrap.indent(each.text, "  "))
         return 0
     id = args.id.strip().lower()
-    if id not in waiting or not approvals.answer(id, Answer(not args.deny, getpass.getuser(), args.seconds)):
-        raise ApexeError(f"no call waits under the id {printable(id)}: it has expired or been answered")
+    if id not in waiting or not approvals.answer(
+        id, Answer(not args.deny, getpass.getuser(), args.seconds)
+    ):
+        raise ApexeError(
+            f"no call waits under the id {printable(id)}: it has expired or been answered"
+        )
     lasting = f"for {args.seconds:g} s" if args.seconds else "once"
-    print(waiting[id].text, "Refused." if args.deny else f"Approved {lasting}. The agent can call again.", sep="\n")
+    print(
+        waiting[id].text,
+        "Refused." if args.deny else f"Approved {lasting}. The agent can call again.",
+        sep="\n",
+    )
     return 0

@@ -18,7 +18,19 @@ def run(args: argparse.Namespace) -> int:
     modules = sorted(all_modules(args.config, os.getcwd()), key=lambda module: module.id)
     modules = [module for module in modules if module.installed or not args.available_only]
     if args.format == "json":
-        print(json.dumps([{"module_id": each.id, "description": each.description} for each in modules], indent=2))
+        print(
+            json.dumps(
+                [{"module_id": each.id, "description": each.description} for each in modules],
+                indent=2,
+            )
+        )
     else:
-        print(table([("MODULE", "DESCRIPTION"), *((each.id, each.description.partition("\n")[0][:100]) for each in modules)]))
+        print(
+            table(
+                [
+                    ("MODULE", "DESCRIPTION"),
+                    *((each.id, each.description.partition("\n")[0][:100]) for each in modules),
+                ]
+            )
+        )
     return 0

@@ -27,4 +27,6 @@ def caller(args: argparse.Namespace) -> Caller:
 
 
 def load_engine(args: argparse.Namespace) -> Engine:
-    return Engine.load(getattr(args, "policy", DEFAULT), getattr(args, "workspace", "."), config=args.config)
+    return Engine.load(
+        getattr(args, "policy", DEFAULT), getattr(args, "workspace", "."), config=args.config
+    )

@@ -28,14 +28,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.action == "test":
         names = args.files or [getattr(args, "policy", options.DEFAULT)]
-        return max(_test(options.load_engine(argparse.Namespace(**vars(args) | {"policy": name}))) for name in names)
+        return max(
+            _test(options.load_engine(argparse.Namespace(**vars(args) | {"policy": name})))
+            for name in names
+        )
     engine = options.load_engine(args)
     guard: Any = next(stage.middleware for stage in engine.stages if stage.name == "path_guard")
     if args.path is not None:
         _path(engine, guard, args)
     elif args.format == "json":
         chain = [{"name": spec.name, "options": spec.options} for spec in engine.specs]
-        print(json.dumps({"policy": engine.policy.name, "chain": chain, **guard.boundary()}, indent=2))
+        print(
+            json.dumps({"policy": engine.policy.name, "chain": chain, **guard.boundary()}, indent=2)
+        )
     else:
         _show(engine, guard.boundary())
     return 0
@@ -46,9 +51,15 @@ def _test(engine: Engine) -> int:
     failures = [result for result in results if not result.passed]
     for result in failures:
         case, decision = result.case, result.decision
-        print(f'{case.position}: "{printable(result.test.name)}": expected {case.verdict}, got {decision.verdict}')
-        print(f"{case.position.excerpt()}\n    {decision.reason or decision.deciding or 'it has no effect'}")
-    counts = f"{len(results) - len(failures)} passed, {len(failures)} failed" if results else "no tests"
+        print(
+            f'{case.position}: "{printable(result.test.name)}": expected {case.verdict}, got {decision.verdict}'
+        )
+        print(
+            f"{case.position.excerpt()}\n    {decision.reason or decision.deciding or 'it has no effect'}"
+        )
+    counts = (
+        f"{len(results) - len(failures)} passed, {len(failures)} failed" if results else "no tests"
+    )
     print(f"{printable(engine.policy.name)}: {counts}")
     return 1 if failures else 0
 
@@ -56,7 +67,11 @@ def _test(engine: Engine) -> int:
 def _path(engine: Engine, guard: Any, args: argparse.Namespace) -> None:
     effects = engine.effects_of(EFFECT_TOOL, {args.mode: args.path})
     finding = next(filter(None, map(guard.examine, effects)), None)
-    answer: dict[str, Any] = {"path": args.path, "mode": args.mode, "decision": "deny" if finding else "allow"}
+    answer: dict[str, Any] = {
+        "path": args.path,
+        "mode": args.mode,
+        "decision": "deny" if finding else "allow",
+    }
     if finding:
         answer["reason"] = str(finding)
         answer["details"] = {"requested_path": args.path, "resolved_path": finding.effect.subject}
@@ -64,7 +79,11 @@ def _path(engine: Engine, guard: Any, args: argparse.Namespace) -> None:
     if args.format == "json":
         print(json.dumps(answer, indent=2))
     else:
-        print(printable(f"{answer['decision'].upper()}  {answer.get('reason', f'{args.mode} {args.path}')}"))
+        print(
+            printable(
+                f"{answer['decision'].upper()}  {answer.get('reason', f'{args.mode} {args.path}')}"
+            )
+        )
 
 
 def _show(engine: Engine, boundary: dict[str, Any]) -> None:
@@ -73,18 +92,29 @@ def _show(engine: Engine, boundary: dict[str, Any]) -> None:
     counts = ", ".join(f"{verdicts.count(each)} {each}" for each in ("allow", "ask", "deny"))
     rows = [("Policy", f"{policy.name} ({policy.digest})")]
     rows += [("Includes", file) for file in policy.files[:-1]]
-    rows += [("Rules", f"{counts}; default {policy.default}"), ("Workspace", engine.places.workspace)]
+    rows += [
+        ("Rules", f"{counts}; default {policy.default}"),
+        ("Workspace", engine.places.workspace),
+    ]
     print(table(rows), "\n\nChain, outermost first:", sep="")
     for spec in engine.specs:
         when = f" when {spell_condition(spec.condition)}" if spec.condition else ""
-        print(printable(f"  {'required ' * spec.required}{spec.name}{spell_options(spec.options)}{when}"))
+        print(
+            printable(
+                f"  {'required ' * spec.required}{spec.name}{spell_options(spec.options)}{when}"
+            )
+        )
     for title, keys in (
         ("Closed to writers", ["system_baseline"]),
         ("Closed to readers and writers", ["credential_baseline", "credential_configured"]),
         ("The guard's own files, closed to writers", ["own_paths"]),
         ("Exempt", ["allowed_paths", "exempt_paths"]),
     ):
-        paths = [path.replace(f"{engine.places.home}/", "~/", 1) for key in keys for path in boundary[key]]
+        paths = [
+            path.replace(f"{engine.places.home}/", "~/", 1)
+            for key in keys
+            for path in boundary[key]
+        ]
         print(f"\n{title}:\n{_wrapped(paths)}")
 
 
@@ -92,4 +122,11 @@ def _wrapped(paths: list[str]) -> str:
     import textwrap
 
     text = printable("  ".join(paths) or "none")
-    return textwrap.fill(text, 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False, break_long_words=False)
+    return textwrap.fill(
+        text,
+        100,
+        initial_indent="  ",
+        subsequent_indent="  ",
+        break_on_hyphens=False,
+        break_long_words=False,
+    )

@@ -41,7 +41,9 @@ async def _serve(engine: Engine, args: argparse.Namespace) -> None:
     from apexe.servers.mcp import ModuleServer
     from apexe.servers.stdio import serve_stdio
 
-    serving = asyncio.create_task(serve_stdio(ModuleServer(engine, args.name, options.caller(args)).server))
+    serving = asyncio.create_task(
+        serve_stdio(ModuleServer(engine, args.name, options.caller(args)).server)
+    )
     # Cancelling kills the programs that are running, where dying would leave them behind.
     for each in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(each, serving.cancel)
@@ -73,5 +75,7 @@ def _banner(engine: Engine, args: argparse.Namespace) -> str:
     text = "\n".join(map(printable, lines))
     if sys.stdin.isatty():
         text += "\n\nAn MCP client starts this command itself. Add this to its settings:\n\n"
-        text += f"{client_settings(engine, args)}\n\nWaiting for MCP messages. Press Ctrl-C to stop."
+        text += (
+            f"{client_settings(engine, args)}\n\nWaiting for MCP messages. Press Ctrl-C to stop."
+        )
     return text

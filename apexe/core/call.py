@@ -28,7 +28,9 @@ class Caller:
             id, roles = data.get("id", "local"), data.get("roles", [])
             if isinstance(roles, list) and all(isinstance(each, str) for each in (id, *roles)):
                 return cls(id, tuple(roles))
-        raise ValueError("a caller has an `id`, which is text, and `roles`, which is a list of texts")
+        raise ValueError(
+            "a caller has an `id`, which is text, and `roles`, which is a list of texts"
+        )
 
 
 _LOCAL = Caller()

@@ -55,7 +55,9 @@ def _link(stage: Stage, rank: int | None, describe: Callable[[Call], Call], inne
             entered.emit(call, stage=name)
         failure = None
         try:
-            result = await (middleware(call, inner) if always or stage.applies(call) else inner(call))
+            result = await (
+                middleware(call, inner) if always or stage.applies(call) else inner(call)
+            )
             if not isinstance(result, Result):
                 raise TypeError("a middleware returns the Result that `await next(call)` gives")
             return result

@@ -66,7 +66,9 @@ class Middleware:
 
     @classmethod
     def with_defaults(cls, options: Mapping[str, Any]) -> dict[str, Any]:
-        defaults = {key: rules["default"] for key, rules in cls.schema.items() if "default" in rules}
+        defaults = {
+            key: rules["default"] for key, rules in cls.schema.items() if "default" in rules
+        }
         return defaults | dict(options)
 
     def setup(self) -> None:

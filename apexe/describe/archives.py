@@ -109,6 +109,10 @@ def _members(run: Run, file: str) -> list[str] | None:
             listed = archive.infolist()
         if any(each.external_attr >> 28 == 0o12 for each in listed):
             return None
-        return [*names, *(each.filename for each in listed)] if budget.spend("entries", len(listed)) else None
+        return (
+            [*names, *(each.filename for each in listed)]
+            if budget.spend("entries", len(listed))
+            else None
+        )
     except Exception:  # Each compression has errors of its own, and all mean the same here.
         return None

@@ -20,7 +20,12 @@ _MAX_GUESSES = 64
 
 
 def describe_command(
-    words: Sequence[Word], setting: Setting, scene: Scene, *, own: bool = False, guessed: bool = False
+    words: Sequence[Word],
+    setting: Setting,
+    scene: Scene,
+    *,
+    own: bool = False,
+    guessed: bool = False,
 ) -> Word:
     """Add the command's effects to the scene, and return what it prints."""
     program, budget = words[0], scene.budget

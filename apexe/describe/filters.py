@@ -17,7 +17,7 @@ _MAX_IGNORE_BYTES = 2**18
 @dataclass
 class Filters:
     names: list[tuple[str, str]] = field(default_factory=list)
-    """Globs in the order given, each for "include", or to exclude "files", "folders" or "all"."""
+    """Globs in the order given, each for "include", or to exclude "files", "folders", "paths" or "all"."""
     globs: list[str] = field(default_factory=list)
     depth: int | None = None
     skips_hidden: bool = False
@@ -34,7 +34,7 @@ class Filters:
 
         def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
             folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-            if not self.passes(path, entry.name, folder):
+            if not self.passes(start + path, entry.name, folder):
                 return False, False
             wanted = globs.check_file(start + path + "/" * folder).include if globs else None
             if wanted is None and only_globbed and not folder:
@@ -50,9 +50,10 @@ class Filters:
     def passes(self, path: str, name: str, folder: bool) -> bool:
         verdict = None
         for kind, glob in self.names:
-            if kind == "all" or (kind == "folders") == folder:
-                if matches(glob, name) or (kind == "all" and matches(glob, path)):
-                    verdict = kind == "include"
+            by_name = kind == "all" or (kind != "paths" and (kind == "folders") == folder)
+            by_path = kind == "all" or (kind == "paths" and not folder)
+            if (by_name and matches(glob, name)) or (by_path and matches(glob, path)):
+                verdict = kind == "include"
         if verdict is None and not folder:
             # As in GNU grep: with no match, a file is left out only if an include comes first.
             return next((kind for kind, _ in self.names if kind != "folders"), "") != "include"

@@ -28,7 +28,12 @@ def contact(
         if text.lower().startswith("file:"):
             path = unquote(re.sub(r"(?i)^file:(//[^/]*)?|[?#].*", "", text))
             plain = isinstance(each, str) and not re.search(r"[{\[]", path)
-            touch("read" if method in (None, "GET", "HEAD") else "write", path if plain else UNKNOWN, setting, scene)
+            touch(
+                "read" if method in (None, "GET", "HEAD") else "write",
+                path if plain else UNKNOWN,
+                setting,
+                scene,
+            )
         elif each != "":
             scene.effects.append(_effect(each, method, port))
 

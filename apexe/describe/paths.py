@@ -105,7 +105,9 @@ def touch(kind: PathKind, word: Word, setting: Setting, scene: Scene, reach: Rea
             _touch_path(kind, absolute(each, setting), scene, reach, str(each))
 
 
-def _touch_path(kind: PathKind, path: str | None, scene: Scene, reach: Reach, spelled: str = ".") -> None:
+def _touch_path(
+    kind: PathKind, path: str | None, scene: Scene, reach: Reach, spelled: str = "."
+) -> None:
     if path in _STREAMS[kind]:
         return
     follow = not (reach.nofollow or kind == "delete")
@@ -128,7 +130,9 @@ def _touch_path(kind: PathKind, path: str | None, scene: Scene, reach: Reach, sp
     unbounded = reach.anything or not complete
     recursive = bool(reach.tree or reach.anything)
     scene.effects.append(
-        PathEffect(kind, subject, reach.guessed, None, written, recursive, entries, unbounded, reach.hint)
+        PathEffect(
+            kind, subject, reach.guessed, None, written, recursive, entries, unbounded, reach.hint
+        )
     )
     if kind == "write":
         scene.made.setdefault(subject, False)
@@ -157,7 +161,9 @@ def _touch_listed(
     unbounded = reach.anything or not found.complete or _holds_unsettled(root, scene)
     written = None if normal(path) == root else normal(path)
     entries = tuple(found.entries)
-    scene.effects.append(PathEffect(kind, root, reach.guessed, None, written, True, entries, unbounded))
+    scene.effects.append(
+        PathEffect(kind, root, reach.guessed, None, written, True, entries, unbounded)
+    )
     beyond = found.links if tree.follows or not (reach.nofollow or kind == "delete") else []
     for entry in beyond:
         linked = replace(reach, tree=_UNFILTERED) if tree.follows else reach

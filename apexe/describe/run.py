@@ -42,7 +42,9 @@ class Launch:
 
 
 class Run:
-    def __init__(self, words: Sequence[Word], parsed: Invocation, setting: Setting, scene: Scene) -> None:
+    def __init__(
+        self, words: Sequence[Word], parsed: Invocation, setting: Setting, scene: Scene
+    ) -> None:
         self.words = words
         self.setting = setting
         self.scene = scene
@@ -60,6 +62,7 @@ class Run:
 
     def read_as(self, parsed: Invocation) -> None:
         self.parsed = parsed
+        self.forget()
         self.flags = parsed.flags()
         slots = parsed.slots()
         self.operands = parsed.bound_operands(slots)
@@ -72,6 +75,10 @@ class Run:
                 self.operands[slot.name] = [*spilling, *own]
             if not slot.repeats:
                 spilling = [*spilling, *filter(is_many, own)]
+
+    def forget(self) -> None:
+        """Work the roles out again, after a language has changed the arguments."""
+        vars(self).pop("applied", None)
 
     def has(self, *names: str) -> bool:
         return any(name in self.flags or name in self.operands for name in names)
@@ -152,7 +159,9 @@ class Run:
                 yield from ((role, operand, self.operands[operand.name]) for role in operand.roles)
         for command in parsed.commands:
             for each in command.defaulted:
-                if not self.has(each.name) and (command is parsed.command or isinstance(each, Flag)):
+                if not self.has(each.name) and (
+                    command is parsed.command or isinstance(each, Flag)
+                ):
                     defaults = (role for role in each.roles if "default" in role.options)
                     yield from ((role, each, [role.options["default"]]) for role in defaults)
 
@@ -165,7 +174,9 @@ class Run:
         ]
 
     def picked(self, action: str) -> list[Word]:
-        return [value for each in self.applied if each.role.action == action for value in each.values]
+        return [
+            value for each in self.applied if each.role.action == action for value in each.values
+        ]
 
     def select(self, role: Role, values: Sequence[Word]) -> Sequence[Word]:
         options = role.options

@@ -26,7 +26,9 @@ class Meaning:
 @cache
 def tool_table() -> dict[str, dict[str, str]]:
     """For each host, each group of names with its clauses."""
-    table: dict[str, dict[str, str]] = Document.read(os.path.join(os.path.dirname(__file__), "tools.yaml")).data
+    table: dict[str, dict[str, str]] = Document.read(
+        os.path.join(os.path.dirname(__file__), "tools.yaml")
+    ).data
     return table
 
 
@@ -42,7 +44,11 @@ def _tools(host: str) -> dict[str, tuple[Meaning, ...]]:
 
 
 def builtin_meanings(tool: str, surface: str) -> tuple[Meaning, ...] | None:
-    return None if surface in SERVED or tool.startswith(("mcp:", "cli.")) else _tools(surface).get(tool)
+    return (
+        None
+        if surface in SERVED or tool.startswith(("mcp:", "cli."))
+        else _tools(surface).get(tool)
+    )
 
 
 def _meaning(words: list[str]) -> Meaning:
@@ -51,7 +57,10 @@ def _meaning(words: list[str]) -> Meaning:
         key, _, values = words.pop().partition("=")
         condition = words.pop() == "if", key, tuple(values.split("|"))
     action, keys, *options = [*words, ""] if len(words) == 1 else words
-    named = {name: tuple(value.split("|")) for name, _, value in (each.partition("=") for each in options)}
+    named = {
+        name: tuple(value.split("|"))
+        for name, _, value in (each.partition("=") for each in options)
+    }
     return Meaning(action, tuple(keys.rstrip("?").split("|")), keys.endswith("?"), named, condition)
 
 

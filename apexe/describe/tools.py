@@ -96,10 +96,21 @@ class _Reader:
             for kind in kinds:
                 # Nothing says that a mapped tool stops at a folder.
                 whole = kind == "delete" or "tree" in meaning.options
-                paths.touch(kind, spelling, self.setting, self.scene, Reach(Filters()) if whole else paths.ONE)
+                paths.touch(
+                    kind,
+                    spelling,
+                    self.setting,
+                    self.scene,
+                    Reach(Filters()) if whole else paths.ONE,
+                )
 
     def net(self, url: Any) -> None:
-        contact(url.strip() if isinstance(url, str) else UNKNOWN, self.setting, self.scene, "GET" if self.tool in _FETCHERS else UNKNOWN)
+        contact(
+            url.strip() if isinstance(url, str) else UNKNOWN,
+            self.setting,
+            self.scene,
+            "GET" if self.tool in _FETCHERS else UNKNOWN,
+        )
 
     def shell(self, text: str, meaning: Meaning) -> None:
         setting = self.setting
@@ -109,7 +120,9 @@ class _Reader:
         for variables in self.values(meaning.options.get("env", ())):
             if not isinstance(variables, Mapping):
                 raise InvalidCall(f"{self.tool}'s environment must be a map")
-            setting = replace(setting, assigned={name: str(value) for name, value in variables.items()})
+            setting = replace(
+                setting, assigned={name: str(value) for name, value in variables.items()}
+            )
         describe_shell(text, setting, self.scene)
 
     def names(self, path: str, meaning: Meaning) -> None:
@@ -118,16 +131,24 @@ class _Reader:
 
     def glob(self, pattern: str, meaning: Meaning) -> None:
         fixed = os.path.dirname(_WILDCARD.split(pattern)[0])
-        if ".." in pattern[len(fixed) :].split("/") or pattern.startswith("{") and "/" in pattern.partition("}")[0]:
+        if (
+            ".." in pattern[len(fixed) :].split("/")
+            or pattern.startswith("{")
+            and "/" in pattern.partition("}")[0]
+        ):
             paths.touch("read", UNKNOWN, self.setting, self.scene)
         base = self.option(meaning, "in") or "."
         self.names(fixed if fixed.startswith("~") else os.path.join(base, fixed), meaning)
 
     def search(self, path: str, meaning: Meaning) -> None:
         text = self.option(meaning, "glob")
-        pieces = [piece for each in text.split() for piece in ([each] if "{" in each else each.split(","))]
+        pieces = [
+            piece for each in text.split() for piece in ([each] if "{" in each else each.split(","))
+        ]
         globs = [glob for piece in pieces if piece for glob in without_braces(piece)]
-        filters = Filters([("folders", ".git")], globs, skips_ignored=True, ignore_files=(".rgignore", ".ignore"))
+        filters = Filters(
+            [("folders", ".git")], globs, skips_ignored=True, ignore_files=(".rgignore", ".ignore")
+        )
         hint = f"set `{meaning.options['glob'][0]}` to !{{}}" if "glob" in meaning.options else ""
         for spelling in self.spellings(path or "."):
             paths.touch("read", spelling, self.setting, self.scene, Reach(filters, hint=hint))
@@ -162,7 +183,9 @@ class _Reader:
 
     def resource(self, uri: str, meaning: Meaning) -> None:
         server = self.option(meaning, "server")
-        self.scene.effects.append(Effect("tool", f"mcp:{server}/resources/read" if server else None))
+        self.scene.effects.append(
+            Effect("tool", f"mcp:{server}/resources/read" if server else None)
+        )
         if uri.lower().startswith(("file:", "http:", "https:")):
             contact(uri, self.setting, self.scene, "GET")
 

@@ -25,7 +25,11 @@ EFFECT_TOOL = "apexe:effect"
 
 class Describer:
     def __init__(
-        self, modules: Mapping[str, Module], maps: Sequence[ToolMap], catalog: Catalog, places: Places
+        self,
+        modules: Mapping[str, Module],
+        maps: Sequence[ToolMap],
+        catalog: Catalog,
+        places: Places,
     ) -> None:
         self.modules = modules
         self.catalog = catalog
@@ -53,7 +57,9 @@ class Describer:
         ledger.described = call.substance
         return call
 
-    def fill(self, call: Call, args: Mapping[str, Any], scene: Scene, found: dict[str, Any]) -> None:
+    def fill(
+        self, call: Call, args: Mapping[str, Any], scene: Scene, found: dict[str, Any]
+    ) -> None:
         tool, setting = call.tool, Setting(call.cwd, call.env)
         module = self.modules.get(tool) if call.mode != "host" and not call.endpoint else None
         if module:
@@ -61,8 +67,10 @@ class Describer:
             argv = build_argv(module, args)
             describe_command(argv, setting, scene, own=True)
             found.update(argv=argv, builtin=True, traits=_traits(module, scene.effects))
-        elif not call.endpoint and call.mode != "host" and (
-            call.mode == "run" or call.surface in SERVED or tool.startswith("cli.")
+        elif (
+            not call.endpoint
+            and call.mode != "host"
+            and (call.mode == "run" or call.surface in SERVED or tool.startswith("cli."))
         ):
             hint = did_you_mean(tool, self.modules, 0.8)
             message = f"there is no module named {printable(tool[:200])}{hint and f'; {hint}'}"
@@ -87,8 +95,16 @@ class Describer:
         scene.effects.clear()
         describe_command([*bare, *needed], Setting(call.cwd, call.env), scene, own=True)
         run = replace(run, open_flags=True, operands=(replace(UNKNOWN, many=True),), target=UNKNOWN)
-        touched = (replace(each, by=None) for each in scene.effects if each.subject is None and each.kind != "run")
-        return call._replace(effects=(tool, run, *(replace(each, by=run) for each in touched)), args=UNKNOWN, builtin=True)  # type: ignore[arg-type]
+        touched = (
+            replace(each, by=None)
+            for each in scene.effects
+            if each.subject is None and each.kind != "run"
+        )
+        return call._replace(
+            effects=(tool, run, *(replace(each, by=run) for each in touched)),
+            args=UNKNOWN,
+            builtin=True,
+        )  # type: ignore[arg-type]
 
 
 def _traits(module: Module, effects: Sequence[Effect]) -> Traits:
@@ -107,5 +123,9 @@ def _one_effect(args: Mapping[str, Any], setting: Setting, scene: Scene) -> None
     if kind in ("use", "tool"):
         scene.effects[:] = [Effect(kind, subject)]  # type: ignore[arg-type]
         return
-    describe_tool(EFFECT_TOOL, args, [Meaning("shell" if kind == "run" else kind, (kind,))], setting, scene)
-    scene.effects[:] = [each for each in scene.effects if kind != "run" or each.kind == "run" if each.kind != "tool"]
+    describe_tool(
+        EFFECT_TOOL, args, [Meaning("shell" if kind == "run" else kind, (kind,))], setting, scene
+    )
+    scene.effects[:] = [
+        each for each in scene.effects if kind != "run" or each.kind == "run" if each.kind != "tool"
+    ]

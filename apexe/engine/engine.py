@@ -47,11 +47,15 @@ class Engine:
         self.config = config = config or Config.load()
         self.places = places = _places(workspace)
         found = list(all_modules(config, places.workspace) if modules is None else modules)
-        self.modules = {each.id: each for each in sorted(found, key=lambda each: each.id) if each.installed}
+        self.modules = {
+            each.id: each for each in sorted(found, key=lambda each: each.id) if each.installed
+        }
         self.catalog = build_catalog(config, found)
         self.approvals = SqliteApprovals(config.state_file)
         self._environment = FrozenDict(os.environ)
-        self._module_environment = FrozenDict(scrubbed(os.environ), PATH=search_path(places.workspace))
+        self._module_environment = FrozenDict(
+            scrubbed(os.environ), PATH=search_path(places.workspace)
+        )
         self._judge = Judge(policy, places, self.catalog)
         self._describer = Describer(self.modules, policy.maps, self.catalog, places)
         self.services = Services(
@@ -115,7 +119,9 @@ class Engine:
 
     def check(self, tool: str, args: Any = None, **fields: Any) -> Decision:
         """What would happen to the call. Nothing runs, and nothing is recorded."""
-        return self._block_on(self.decide(self.new_call(tool, args, mode="dry", **fields), inline=True))
+        return self._block_on(
+            self.decide(self.new_call(tool, args, mode="dry", **fields), inline=True)
+        )
 
     async def acheck(self, tool: str, args: Any = None, **fields: Any) -> Decision:
         return await self.decide(self.new_call(tool, args, mode="dry", **fields))
@@ -127,7 +133,9 @@ class Engine:
         return decision
 
     async def aadmit(self, tool: str, args: Any = None, **fields: Any) -> Decision:
-        decision: Decision = (await self.submit(self.new_call(tool, args, mode="host", **fields))).value
+        decision: Decision = (
+            await self.submit(self.new_call(tool, args, mode="host", **fields))
+        ).value
         return decision
 
     async def decide(self, call: Call, inline: bool = False) -> Decision:
@@ -135,7 +143,11 @@ class Engine:
             decision = (await self.submit(call, inline)).value
         except CallError as error:
             refusal = error.decision if isinstance(error, Refused) else None
-            return refusal if refusal and refusal.verdict == "deny" else Decision("deny", cause=error.reason)
+            return (
+                refusal
+                if refusal and refusal.verdict == "deny"
+                else Decision("deny", cause=error.reason)
+            )
         if not isinstance(decision, Decision):
             return Decision("deny", cause="a stage answered this call itself, so it was not judged")
         return decision
@@ -160,7 +172,9 @@ class Engine:
                 signal.emit(described, error=error, seconds=time.perf_counter() - started)
             raise
         if real:
-            signals.call_finished.emit(described, result=result, seconds=time.perf_counter() - started)
+            signals.call_finished.emit(
+                described, result=result, seconds=time.perf_counter() - started
+            )
         return result
 
     def effects_of(self, tool: str, args: Any = None, **fields: Any) -> tuple[Effect, ...]:
@@ -192,7 +206,11 @@ class Engine:
 
     async def _recheck(self, call: Call) -> Decision:
         """Only the guards look again: the call has already been rewritten and recorded."""
-        guards = [stage for stage in self.stages if stage.middleware.role == "guards" and not stage.middleware.wraps_execution]
+        guards = [
+            stage
+            for stage in self.stages
+            if stage.middleware.role == "guards" and not stage.middleware.wraps_execution
+        ]
         if call.mode == "run":
             import asyncio
 
@@ -214,7 +232,11 @@ class Engine:
 
         config = self.config
         result = await run_program(
-            call.argv, cwd=call.cwd, env=call.env, timeout=config.default_timeout, max_output=config.max_output_bytes
+            call.argv,
+            cwd=call.cwd,
+            env=call.env,
+            timeout=config.default_timeout,
+            max_output=config.max_output_bytes,
         )
         if self.modules[call.tool].json_flag:
             try:
@@ -254,7 +276,11 @@ def _places(workspace: _Path) -> Places:
     if not os.path.isdir(folder):
         raise LoadError(f"the workspace {folder} is not a folder")
     tmp = os.environ.get("TMPDIR", "")
-    return Places(os.path.realpath(os.path.expanduser("~")), folder, os.path.realpath(tmp if os.path.isabs(tmp) else "/tmp"))
+    return Places(
+        os.path.realpath(os.path.expanduser("~")),
+        folder,
+        os.path.realpath(tmp if os.path.isabs(tmp) else "/tmp"),
+    )
 
 
 def _own_paths(policy: Policy, config: Config) -> set[str]:

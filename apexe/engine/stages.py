@@ -18,7 +18,15 @@ from apexe.policy.conditions import compile_condition
 from apexe.policy.model import Policy, StageSpec
 
 GROUP = "apexe.middleware"
-DEFAULT_CHAIN = ("audit", "failure_log", "acl", "path_guard", "approval", "circuit_breaker", "retry")
+DEFAULT_CHAIN = (
+    "audit",
+    "failure_log",
+    "acl",
+    "path_guard",
+    "approval",
+    "circuit_breaker",
+    "retry",
+)
 
 
 def chain_specs(policy: Policy) -> list[StageSpec]:
@@ -28,7 +36,9 @@ def chain_specs(policy: Policy) -> list[StageSpec]:
     if "path_guard" not in names:
         outside = [n for n, name in enumerate(names) if name in ("audit", "failure_log", "acl")]
         at = max(outside, default=-1) + 1 if "acl" in names else len(names)
-        inside = [n for n, name in enumerate(names) if name in ("approval", "circuit_breaker", "retry")]
+        inside = [
+            n for n, name in enumerate(names) if name in ("approval", "circuit_breaker", "retry")
+        ]
         specs.insert(min([at, *inside]), StageSpec("path_guard", position=policy.chain_position))
     return specs
 
@@ -37,13 +47,19 @@ def build_stages(policy: Policy, specs: Sequence[StageSpec], services: Services)
     registered = entry_points(GROUP)
     for name, plugin in policy.plugins.items():
         if name in registered:
-            raise LoadError(f"the middleware `{name}` is already installed", plugin.position, "choose another name")
+            raise LoadError(
+                f"the middleware `{name}` is already installed",
+                plugin.position,
+                "choose another name",
+            )
     classes = [_find(spec, policy, registered, services) for spec in specs]
     _check_order(policy, specs, classes)
     return [_build(spec, kind, services) for spec, kind in zip(specs, classes, strict=True)]
 
 
-def _find(spec: StageSpec, policy: Policy, registered: dict[str, str], services: Services) -> type[Middleware]:
+def _find(
+    spec: StageSpec, policy: Policy, registered: dict[str, str], services: Services
+) -> type[Middleware]:
     plugin = policy.plugins.get(spec.name)
     if plugin is None and spec.name not in registered:
         names = [*registered, *policy.plugins]
@@ -53,16 +69,24 @@ def _find(spec: StageSpec, policy: Policy, registered: dict[str, str], services:
     position = plugin.position if plugin else spec.position
     where, _, name = reference.rpartition(":")
     if not where:
-        raise LoadError("this names no class", position, 'write "./file.py:Class" or "package.module:Class"')
+        raise LoadError(
+            "this names no class", position, 'write "./file.py:Class" or "package.module:Class"'
+        )
     try:
-        module = _from_file(os.path.join(plugin.folder, os.path.expanduser(where))) if plugin and where.endswith(".py") else import_module(where)
+        module = (
+            _from_file(os.path.join(plugin.folder, os.path.expanduser(where)))
+            if plugin and where.endswith(".py")
+            else import_module(where)
+        )
     except (Exception, SystemExit) as error:
         raise LoadError(f"cannot load {where}: {type(error).__name__}: {error}", position) from None
     if module.__file__:
         services.own_paths.add(os.path.abspath(module.__file__))
     found = getattr(module, name, None)
     if not (isinstance(found, type) and issubclass(found, Middleware)):
-        hint = did_you_mean(name, vars(module)) if found is None else "derive it from apexe.Middleware"
+        hint = (
+            did_you_mean(name, vars(module)) if found is None else "derive it from apexe.Middleware"
+        )
         raise LoadError(f"{where} has no middleware named `{name}`", position, hint)
     return found
 
@@ -98,27 +122,43 @@ def _build(spec: StageSpec, kind: type[Middleware], services: Services) -> Stage
     return Stage(spec.name, middleware, lambda call: holds(call, None))
 
 
-def _check_order(policy: Policy, specs: Sequence[StageSpec], classes: Sequence[type[Middleware]]) -> None:
+def _check_order(
+    policy: Policy, specs: Sequence[StageSpec], classes: Sequence[type[Middleware]]
+) -> None:
     acls = [spec for spec in specs if spec.name == "acl"]
     if not acls and (policy.rules or policy.default != "allow"):
         hint = "add `acl`, after `audit`" if policy.rules else "add `acl`, or say `default allow`"
-        raise LoadError("this chain has no `acl` stage, so no rule would apply", policy.chain_position, hint)
-    if policy.managed and all(each.condition or each.options.get("mode") == "observe" for each in acls):
-        raise LoadError("this machine's managed policy must be enforced", acls[0].position, "add a plain `acl`")
+        raise LoadError(
+            "this chain has no `acl` stage, so no rule would apply", policy.chain_position, hint
+        )
+    if policy.managed and all(
+        each.condition or each.options.get("mode") == "observe" for each in acls
+    ):
+        raise LoadError(
+            "this machine's managed policy must be enforced", acls[0].position, "add a plain `acl`"
+        )
     for index, (outer, outer_class) in enumerate(zip(specs, classes, strict=True)):
         if outer.name == "path_guard" and outer.condition:
-            raise LoadError("`path_guard` is always on", outer.position, "remove `when`, and use its `allow` option")
+            raise LoadError(
+                "`path_guard` is always on",
+                outer.position,
+                "remove `when`, and use its `allow` option",
+            )
         for inner, inner_class in zip(specs[index + 1 :], classes[index + 1 :], strict=True):
             if why := _unsafe(outer.name, outer_class.role, inner.name, inner_class.role):
                 message = f"`{outer.name}` stands outside `{inner.name}`, so {why}"
-                raise LoadError(message, outer.position, f"move `{outer.name}` below `{inner.name}`")
+                raise LoadError(
+                    message, outer.position, f"move `{outer.name}` below `{inner.name}`"
+                )
 
 
 def _unsafe(outer: str, outer_role: str | None, inner: str, inner_role: str | None) -> str | None:
     if outer == "approval" and inner in ("acl", "path_guard"):
         return "it would never see an `ask`"
     if outer_role == "repeats" and inner_role == "guards":
-        return "a person could be asked twice" if inner == "approval" else "it would be judged twice"
+        return (
+            "a person could be asked twice" if inner == "approval" else "it would be judged twice"
+        )
     if outer_role == "guards" and inner == "audit":
         return "its refusals would not be recorded"
     if outer_role == "guards" and inner_role == "rewrites":

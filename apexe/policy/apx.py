@@ -88,7 +88,9 @@ def _explain(error: UnexpectedToken, text: str, start: str, locate: _Locate) -> 
         if word.start() == error.column - 1:
             keywords = (*keywords, *(each for each in _CLAUSES if each.upper() in expected))
         if word[0] not in (*_STARTS, *_CLAUSES) and (hint := did_you_mean(word[0], keywords, 0.7)):
-            return LoadError(f"unknown word `{word[0]}`", locate(error.line, word.start() + 1), hint)
+            return LoadError(
+                f"unknown word `{word[0]}`", locate(error.line, word.start() + 1), hint
+            )
     hint = f"expected {wanted}"
     if token == "=" and "COMPARISON" in expected:
         hint = "compare with `==`"
@@ -109,7 +111,9 @@ def _wanted(expected: set[str], start: str) -> str:
     if {"NAME", "STRING", "LET"} <= expected:
         return "a key, followed by `:`"
     names = {"NAME": "a name", "STRING": "a string in quotes", "COMPARISON": "a comparison"}
-    spelled = (names.get(each) or f"`{_parser().get_terminal(each).pattern.value}`" for each in expected)
+    spelled = (
+        names.get(each) or f"`{_parser().get_terminal(each).pattern.value}`" for each in expected
+    )
     return " or ".join(sorted(spelled))
 
 

@@ -38,7 +38,9 @@ def attributes_in(part: Expression | None) -> Iterator[Name]:
 def compile_condition(part: Expression) -> Condition:
     if not isinstance(part, Operation):
         if not isinstance(part, Name) and not isinstance(plain(part), bool):
-            raise LoadError("this is a value, not a condition", part.position, "compare it with `==`")
+            raise LoadError(
+                "this is a value, not a condition", part.position, "compare it with `==`"
+            )
         get = _value(part)
         return lambda call, effect: _truth(get(call, effect))
     if part.operator == "not":
@@ -116,7 +118,9 @@ def _operand(operand: Expression, comparison: Operation) -> Getter:
 
 def _type_name(value: Any) -> str:
     if isinstance(value, str | list | Mapping):
-        return "text" if isinstance(value, str) else "a list" if isinstance(value, list) else "a map"
+        return (
+            "text" if isinstance(value, str) else "a list" if isinstance(value, list) else "a map"
+        )
     return _TYPE_NAMES.get(type(value), type(value).__name__)
 
 
@@ -141,7 +145,11 @@ def _check_types(part: Operation) -> None:
         message = f"`{part.operator}` cannot compare {left or 'a value'} with {right or 'a value'}"
         raise LoadError(message, part.position, hint)
     for name, value in (part.operands, part.operands[::-1]):
-        if isinstance(name, Name) and name.name == "method" and not isinstance(value, Name | Operation):
+        if (
+            isinstance(name, Name)
+            and name.name == "method"
+            and not isinstance(value, Name | Operation)
+        ):
             spelled = str(plain(value) or "")
             if part.operator != "matches" and spelled != spelled.upper():
                 raise LoadError("a method is in capitals", value.position, 'write "GET"')

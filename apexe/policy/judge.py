@@ -88,7 +88,9 @@ class _Table:
 
 class Judge:
     def __init__(self, policy: Policy, places: Places, catalog: Catalog) -> None:
-        self.default = _Outcome(STRICTNESS[policy.default], True, -(2**62), policy.default, "default")
+        self.default = _Outcome(
+            STRICTNESS[policy.default], True, -(2**62), policy.default, "default"
+        )
         self.tables = {kind: _Table(kind, places, catalog) for kind in EFFECTS}
         self.rules: list[_Compiled] = []
         for number, rule in enumerate(policy.rules):

@@ -36,17 +36,25 @@ class Lets:
 
     def define(self, let: Let, file: File) -> None:
         if "." in let.name or let.name in (*ATTRIBUTES, *FAMILIES, "caller", "workspace", "tmp"):
-            raise LoadError(f"`{let.name}` cannot name a `let`", let.position, "choose another name")
+            raise LoadError(
+                f"`{let.name}` cannot name a `let`", let.position, "choose another name"
+            )
         if let.name in self.parts:
             first = self.parts[let.name][0][0]
-            hint = f"add to it with `let {let.name} += […]`" if first.open else "choose another name"
-            raise LoadError(f"`{let.name}` is already defined at {first.position}", let.position, hint)
+            hint = (
+                f"add to it with `let {let.name} += […]`" if first.open else "choose another name"
+            )
+            raise LoadError(
+                f"`{let.name}` is already defined at {first.position}", let.position, hint
+            )
         self.parts[let.name] = [(let, file)]
 
     def extend(self, let: Let, file: File) -> None:
         first = self.lookup(let.name, let.position, file)[0][0]
         if not first.open:
-            message = f"`{let.name}` cannot be extended: {first.position} does not declare it `open`"
+            message = (
+                f"`{let.name}` cannot be extended: {first.position} does not declare it `open`"
+            )
             raise LoadError(message, let.position)
         self.parts[let.name].append((let, file))
 

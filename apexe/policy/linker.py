@@ -123,7 +123,9 @@ class _Linker:
                 raise LoadError(f"this chain drops {where}", position, "add it as it stands there")
             for index in named:
                 stage = stages[index]
-                if stage.options == kept.options and _shape(stage.condition) == _shape(kept.condition):
+                if stage.options == kept.options and _shape(stage.condition) == _shape(
+                    kept.condition
+                ):
                     stages[index] = replace(stage, required=True, folder=kept.folder)
                     break
             else:

@@ -64,7 +64,9 @@ class PathPatterns:
         first, *rest = _checked(pattern).split("/")
         named = {"": "/", "~": self.places.home, "$tmp": self.places.tmp}
         named |= {"$workspace": workspace, ".": workspace, "..": f"{workspace}/.."}
-        names = [name for name in (rest if first in named else [first, *rest]) if name not in ("", ".")]
+        names = [
+            name for name in (rest if first in named else [first, *rest]) if name not in ("", ".")
+        ]
         if first not in named:
             if self.tightens:
                 yield self.floating, names
@@ -96,7 +98,9 @@ class PathPatterns:
             state = states[path] = _step(state, name)
         floating = self.floating
         extra = (floating,) if floating.children.values else ()
-        return {path: (nodes + extra, tags | floating.tags) for path, (nodes, tags) in states.items()}
+        return {
+            path: (nodes + extra, tags | floating.tags) for path, (nodes, tags) in states.items()
+        }
 
     def state(self, path: str) -> _State:
         path = self.fold(path.rstrip("/"))

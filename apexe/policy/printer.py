@@ -10,7 +10,9 @@ _BINDING = {"or": 0, "and": 1, "not": 2}
 
 
 def spell_options(options: Mapping[str, Any]) -> str:
-    pairs = ", ".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in options.items())
+    pairs = ", ".join(
+        f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in options.items()
+    )
     return pairs and f"({pairs})"
 
 

@@ -73,13 +73,19 @@ class RunPatterns:
         given = {flag.name for flag, _ in parsed.given}
         flags = {key: tuple(map(str, each)) for key, each in parsed.flags().items() if key in given}
         operands = tuple(map(str, parsed.operands))
-        return _Pattern(tag, name, path, env, tuple(words), entry.name, parsed.subcommand, flags, operands)
+        return _Pattern(
+            tag, name, path, env, tuple(words), entry.name, parsed.subcommand, flags, operands
+        )
 
     def located(self, program: str) -> str | None:
         if "/" not in program:
             return None
         first, _, rest = program.partition("/")
-        named = {"~": self.places.home, "$workspace": self.places.workspace, "$tmp": self.places.tmp}
+        named = {
+            "~": self.places.home,
+            "$workspace": self.places.workspace,
+            "$tmp": self.places.tmp,
+        }
         if first in named:
             program = f"{escape(named[first])}/{rest}"
         return os.path.normpath(os.path.join(escape(self.places.workspace), program))
@@ -106,7 +112,9 @@ class RunPatterns:
                 return False
         if not self.tightens and not all(_spells(pattern, caveat) for caveat in run.caveats):
             return False
-        outcomes = [name in run.env and _word(glob, run.env[name]) for name, glob in pattern.env.items()]
+        outcomes = [
+            name in run.env and _word(glob, run.env[name]) for name, glob in pattern.env.items()
+        ]
         if pattern.entry is None or pattern.entry != run.entry:
             return _all([*outcomes, _prefix(pattern.words, run.words[1:])])
         depth = len(pattern.subcommand)

@@ -134,7 +134,9 @@ class _Reader:
         from apexe.policy.apx import read_condition
 
         quoted = start.source.lines[start.line - 1][start.column - 1] in "\"'"
-        return read_condition(data["when"], Position(start.source, start.line, start.column + quoted))
+        return read_condition(
+            data["when"], Position(start.source, start.line, start.column + quoted)
+        )
 
     def stage(self, data: Any, path: KeyPath) -> syntax.Stage:
         if isinstance(data, str):

@@ -72,7 +72,9 @@ async def run_program(
         except OSError as error:
             name = os.path.basename(argv[0])
             passing = isinstance(error, BlockingIOError)
-            raise Failed(f"{name} could not be started: {error.strerror}", transient=passing) from None
+            raise Failed(
+                f"{name} could not be started: {error.strerror}", transient=passing
+            ) from None
         finally:
             for capture in captures:
                 os.close(capture.sink)

@@ -141,4 +141,6 @@ class _Reader(_Stream):
 
     async def reject(self, id: int | str | None, code: int, problem: str) -> None:
         error = types.ErrorData(code=code, message=problem)
-        await self.writer.send(SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=id, error=error)))
+        await self.writer.send(
+            SessionMessage(types.JSONRPCError(jsonrpc="2.0", id=id, error=error))
+        )

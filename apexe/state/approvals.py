@@ -77,7 +77,9 @@ class SqliteApprovals:
     def pending(self) -> list[Pending]:
         with self._transaction() as db:
             columns = "id, caller, tool, text, asked, expires"
-            rows = db.execute(f"SELECT {columns} FROM approvals WHERE granted IS NULL ORDER BY asked")
+            rows = db.execute(
+                f"SELECT {columns} FROM approvals WHERE granted IS NULL ORDER BY asked"
+            )
             return [Pending(*row) for row in rows]
 
     def answer(self, id: str, answer: Answer) -> bool:

@@ -1,8 +1,7 @@
 summary: Print files one after another.
 traits: readonly idempotent
-plain: >-
-  -n --number, -b --number-nonblank, -s --squeeze-blank, -A --show-all, -E --show-ends,
+language: output.cat
+plain: -n --number, -b --number-nonblank, -s --squeeze-blank, -A --show-all, -E --show-ends,
   -T --show-tabs, -v --show-nonprinting, -e, -t, -u, -l
 operands:
   "[FILE...]": read
-language: cat

@@ -1,6 +1,6 @@
 summary: Transfer data from or to a URL.
 traits: open_world
-language: curl
+language: web.curl
 does: is readonly unless request data data_ascii data_binary data_raw data_urlencode json form form_string upload_file quote
 plain: >-
   -s --[no-]silent, -S --show-error, -f --[no-]fail, --fail-with-body, --fail-early, -L --location,

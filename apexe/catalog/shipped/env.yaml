@@ -1,9 +1,8 @@
 summary: Print the environment, or run a command in a changed one.
 traits: readonly idempotent
 syntax: ordered
-language: env
-plain: >-
-  -i - --ignore-environment, -u --unset NAME, -0 --null, -v --debug, --block-signal[=SIGNAL],
+language: launchers.env
+plain: -i - --ignore-environment, -u --unset NAME, -0 --null, -v --debug, --block-signal[=SIGNAL],
   --default-signal[=SIGNAL], --ignore-signal[=SIGNAL], --list-signal-handling
 flags:
   -C --chdir FOLDER: chdir

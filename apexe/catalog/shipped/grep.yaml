@@ -1,8 +1,10 @@
 summary: Print the lines of files that match a pattern.
 traits: readonly idempotent
-language: search
-plain: >-
-  -i -y --ignore-case, -v --invert-match, -n --line-number, -r --recursive, -w --word-regexp,
+language: output.search
+does:
+  - prints input unless file recursive directories only_matching count line_number with_filename byte_offset after_context before_context context NUM null_data label color
+  - prints number if count unless file recursive directories with_filename
+plain: -i -y --ignore-case, -v --invert-match, -n --line-number, -r --recursive, -w --word-regexp,
   -x --line-regexp, -c --count, -l --files-with-matches, -L --files-without-match,
   -o --only-matching, -q --quiet --silent, -s --no-messages, -E --extended-regexp,
   -F --fixed-strings, -G --basic-regexp, -P --perl-regexp, -m --max-count N, -A --after-context N,

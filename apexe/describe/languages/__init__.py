@@ -14,5 +14,7 @@ from apexe.describe.run import Run
 @cache
 def language(name: str) -> Callable[[Run], None]:
     file, _, function = name.partition(".")
-    found: Callable[[Run], None] = getattr(import_module(f"{__name__}.{file}"), function or "describe")
+    found: Callable[[Run], None] = getattr(
+        import_module(f"{__name__}.{file}"), function or "describe"
+    )
     return found

@@ -7,7 +7,9 @@ from apexe.core.effects import UNKNOWN, Word
 from apexe.describe.run import Run
 from apexe.describe.words import alternatives, joined, stand_in
 
-_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*+"|#[^\n]*|\\\n|[\w.]+|\|\||>>|[<>]=|\+\+|--|[^ \t\r]', re.S)
+_TOKEN = re.compile(
+    r'"(?:[^"\\\n]|\\.)*+"|#[^\n]*|\\\n|[\w.]+|\|\||>>|[<>]=|\+\+|--|[^ \t\r]', re.S
+)
 _REGEX = re.compile(r"/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n])*+\]|[^/\\\n]|\\.)*+/")
 _BEFORE_A_VALUE = ("print", "printf", "return", "else", "do", "case", "in", "exit")
 _UNSEEN = {"system", "|", "@", "ARGV", "SYMTAB", "extension", '"', "?unsure"}

@@ -28,9 +28,14 @@ def _file(run: Run, word: Word) -> str | None:
 
 
 def kubernetes(run: Run) -> None:
-    if run.parsed.subcommand[:1] == ("config",) and run.parsed.subcommand[1:] in (("use-context",), ("set",)):
+    if run.parsed.subcommand[:1] == ("config",) and run.parsed.subcommand[1:] in (
+        ("use-context",),
+        ("set",),
+    ):
         _switch(run, "kubernetes", run.last("name"))
-    given = run.last("context") or run.last("kube_context") or run.setting.variable("HELM_KUBECONTEXT")
+    given = (
+        run.last("context") or run.last("kube_context") or run.setting.variable("HELM_KUBECONTEXT")
+    )
     if run.has("server", "cluster", "kube_apiserver"):
         given = UNKNOWN
     run.target = given or _switched(run, "kubernetes", _current_context(run))

@@ -72,14 +72,19 @@ def _execute(run: Run, leaf: _Node, found: Word) -> None:
         if word == "{}":
             words.append(found)
         elif isinstance(word, str) and "{}" in word:
-            words.append(substitute(word, "{}", UNKNOWN if beside else paths.spelled_out(found, run.scene)))
+            words.append(
+                substitute(word, "{}", UNKNOWN if beside else paths.spelled_out(found, run.scene))
+            )
         else:
             words.append(word)
     setting = replace(run.setting, stdin=UNKNOWN)
     if beside:
         # Only what it found can be placed; any other relative path starts in an unknown folder.
         if isinstance(found, Listing) and run.setting.cwd:
-            trees = (each._replace(spelled=os.path.join(run.setting.cwd, each.spelled)) for each in found.trees)
+            trees = (
+                each._replace(spelled=os.path.join(run.setting.cwd, each.spelled))
+                for each in found.trees
+            )
             anchored = replace(found, trees=tuple(trees), anchored=True)
             words = [anchored if word is found else word for word in words]
         setting = replace(setting, cwd=None)
@@ -136,7 +141,9 @@ class _Reader:
                 leaf.arguments.append(self.words.pop())
         while flag.takes == "required" and len(leaf.arguments) < flag.arity and self.words:
             leaf.arguments.append(self.words.pop())
-        self.parsed.open_flags |= any(is_many(each) and not alternatives(each) for each in leaf.arguments)
+        self.parsed.open_flags |= any(
+            is_many(each) and not alternatives(each) for each in leaf.arguments
+        )
         self.parsed.given.append((flag, () if leaf.word in _RUNS else tuple(leaf.arguments)))
         return leaf
 

@@ -27,13 +27,17 @@ _HARMLESS_SETTING = re.compile(
 
 def describe(run: Run) -> None:
     for flag, values in run.parsed.given:
-        if flag.name == "setting" and not (values and isinstance(values[0], str) and _HARMLESS_SETTING.fullmatch(values[0])):
+        if flag.name == "setting" and not (
+            values and isinstance(values[0], str) and _HARMLESS_SETTING.fullmatch(values[0])
+        ):
             run.unseen(flag)
     repository = Repository(run)
     if handler := _HANDLERS.get("".join(run.parsed.subcommand[:1])):
         handler(run, repository)
     if "path" in run.operands:
-        run.operands["path"] = [each for word in run.operands["path"] for each in _pathspec(run, repository, word)]
+        run.operands["path"] = [
+            each for word in run.operands["path"] for each in _pathspec(run, repository, word)
+        ]
     if "revision" in run.operands:
         _revisions(run, repository)
 
@@ -86,7 +90,11 @@ def _revisions(run: Run, repository: Repository) -> None:
             if is_path or not (word.like or separator is not None):
                 run.touch(kind, word, Reach(guessed=not is_path))
         elif is_path or os.path.lexists(paths.absolute(word, run.setting) or ""):
-            whole = Reach(Filters()) if run.has("no_index") or _outside(run, repository, word) else Reach(nofollow=True)
+            whole = (
+                Reach(Filters())
+                if run.has("no_index") or _outside(run, repository, word)
+                else Reach(nofollow=True)
+            )
             for each in _pathspec(run, repository, word):
                 run.touch(kind, each, whole)
             if kind == "write":
@@ -158,7 +166,11 @@ def _push(run: Run, repository: Repository) -> None:
             if start.lstrip("+").startswith(":") and start.lstrip("+") != ":":
                 run.imply("delete")
             targets += [UNKNOWN] if text is None else _updated(repository, text, style)
-    if run.has("all", "mirror") or (style == "matching" and not refspecs) or repository.settings is None:
+    if (
+        run.has("all", "mirror")
+        or (style == "matching" and not refspecs)
+        or repository.settings is None
+    ):
         targets.append(UNKNOWN)
     if run.has("force", "force_with_lease", "delete", "prune"):
         run.mark(destructive=True)
@@ -180,14 +192,18 @@ def _updated(repository: Repository, refspec: str, style: str | None) -> list[Wo
 def _clone(run: Run, repository: Repository) -> None:
     source = run.last("repository") or ""
     _reach_remote(run, repository, source)
-    named = transform(source, lambda url: re.split("[/:]", url.rstrip("/").removesuffix(".git"))[-1])
+    named = transform(
+        source, lambda url: re.split("[/:]", url.rstrip("/").removesuffix(".git"))[-1]
+    )
     folder = run.last("folder") or named
     run.touch("write", folder)
     paths.unsettle(folder, run.setting, run.scene)
 
 
 def _switch(run: Run, repository: Repository) -> None:
-    created = next(filter(None, map(run.last, ("b", "B", "create", "force_create", "orphan"))), None)
+    created = next(
+        filter(None, map(run.last, ("b", "B", "create", "force_create", "orphan"))), None
+    )
     names = run.values("revision") or run.values("branch")
     branch = created or (names[0] if names and run.parsed.separator is None else None)
     if branch is not None:
@@ -217,20 +233,41 @@ def _rev_parse(run: Run, repository: Repository) -> None:
 
 def _ls_files(run: Run, repository: Repository) -> None:
     words = run.values("path") or run.values("revision")
-    plain = [each for each in words if isinstance(each, str) and not each.startswith((":", "/", ".."))]
-    names_only = run.parsed.subcommand == ("ls-files",) or run.has("name_only", "files_with_matches")
-    if not names_only or len(plain) < len(words) or run.has("stage", "t", "v", "format", "full_name", "no_index"):
+    plain = [
+        each for each in words if isinstance(each, str) and not each.startswith((":", "/", ".."))
+    ]
+    names_only = run.parsed.subcommand == ("ls-files",) or run.has(
+        "name_only", "files_with_matches"
+    )
+    if (
+        not names_only
+        or len(plain) < len(words)
+        or run.has("stage", "t", "v", "format", "full_name", "no_index")
+    ):
         return
     if run.parsed.subcommand != ("ls-files",):
-        plain = plain[run.parsed.separator :] if run.parsed.separator is not None and run.parsed.subcommand == ("diff",) else []
+        plain = (
+            plain[run.parsed.separator :]
+            if run.parsed.separator is not None and run.parsed.subcommand == ("diff",)
+            else []
+        )
     run.output = _files(run, repository, plain)
 
 
 def _config(run: Run, repository: Repository) -> None:
     words = run.parsed.operands
-    verb = words[0] if words and words[0] in ("get", "list", "set", "unset", "edit", "rename-section", "remove-section") else None
-    asks = verb in ("get", "list") or run.has("get", "get_all", "get_regexp", "get_urlmatch", "list")
-    changes = run.has("unset", "unset_all", "add", "replace_all", "edit", "remove_section", "rename_section")
+    verb = (
+        words[0]
+        if words
+        and words[0] in ("get", "list", "set", "unset", "edit", "rename-section", "remove-section")
+        else None
+    )
+    asks = verb in ("get", "list") or run.has(
+        "get", "get_all", "get_regexp", "get_urlmatch", "list"
+    )
+    changes = run.has(
+        "unset", "unset_all", "add", "replace_all", "edit", "remove_section", "rename_section"
+    )
     file = run.last("file") or repository.config_file
     if run.has("global", "system"):
         file = "/etc/gitconfig" if run.has("system") else f"{run.scene.places.home}/.gitconfig"

@@ -5,6 +5,7 @@ import re
 import shlex
 from dataclasses import replace
 
+from apexe.catalog.parser import parse_argv
 from apexe.core.effects import UNKNOWN, Unknown, Word
 from apexe.describe import paths
 from apexe.describe.languages.output import found_in
@@ -41,7 +42,10 @@ def source(run: Run, script: Word | None = None) -> None:
 def interpreter(run: Run) -> None:
     """With no script, its code comes from its input."""
     given = any(each.role.action in ("code", "module") for each in run.applied)
-    if not (given or run.has("test", "check", "run")) and run.last("script") in (*_FROM_INPUT, paths.PIPE):
+    if not (given or run.has("test", "check", "run")) and run.last("script") in (
+        *_FROM_INPUT,
+        paths.PIPE,
+    ):
         run.unseen()
 
 
@@ -58,7 +62,9 @@ def env(run: Run) -> None:
 
 def xargs(run: Run) -> None:
     stdin = UNKNOWN if run.has("arg_file") or run.setting.stdin is None else run.setting.stdin
-    marker = run.last("I") or run.last("J") or (run.has("replace") and (run.last("replace") or "{}"))
+    marker = (
+        run.last("I") or run.last("J") or (run.has("replace") and (run.last("replace") or "{}"))
+    )
     whole = bool(marker) or run.has("null") or run.last("delimiter") in ("\\n", "\n")
     items = _items(stdin, whole) if whole or not run.has("delimiter") else [ANY_WORDS]
     words = run.parsed.operands or ["echo"]
@@ -94,7 +100,10 @@ def _items(stdin: Word, whole: bool) -> list[Word]:
     if texts is None or any(re.search(r"""['"\\]""", text) for text in texts):
         return [ANY_WORDS]
     items = [
-        item.strip() for text in texts for item in (text.split("\n") if whole else text.split()) if item
+        item.strip()
+        for text in texts
+        for item in (text.split("\n") if whole else text.split())
+        if item
     ]
     return [*items] if isinstance(stdin, str) else [one_of(items, many=True)]
 
@@ -109,7 +118,11 @@ def npx(run: Run) -> None:
     folder = run.setting.cwd or "/"
     while folder != "/" and not os.path.isdir(f"{folder}/node_modules/.bin"):
         folder = os.path.dirname(folder)
-    local = isinstance(name, str) and "/" not in name and os.path.exists(f"{folder}/node_modules/.bin/{name}")
+    local = (
+        isinstance(name, str)
+        and "/" not in name
+        and os.path.exists(f"{folder}/node_modules/.bin/{name}")
+    )
     if run.has("package") or not (local or run.has("no_install", "no", "offline")):
         run.contact(UNKNOWN)
         run.runs_project = True
@@ -121,16 +134,17 @@ def npx(run: Run) -> None:
 def fd(run: Run) -> None:
     run.filters.ignore_files = (".fdignore", ".ignore")
     words = list(run.words)
-    runs = next((n for n, word in enumerate(words) if word in ("-x", "--exec", "-X", "--exec-batch")), 0)
+    runs = next(
+        (n for n, word in enumerate(words) if word in ("-x", "--exec", "-X", "--exec-batch")), 0
+    )
     if runs:
-        from apexe.catalog.parser import parse_argv
-
         run.read_as(parse_argv(run.parsed.command, words[1 : runs + 1]))
-        del run.applied
     elif run.has("exec", "exec_batch"):
         run.unseen()
     found = found_in(run, [*run.values("path"), *run.values("search_path")] or ["."], run.filters)
-    suffixes = tuple(f".{each}".lower() for each in run.values("extension") if isinstance(each, str))
+    suffixes = tuple(
+        f".{each}".lower() for each in run.values("extension") if isinstance(each, str)
+    )
     if isinstance(found, Listing) and suffixes and len(suffixes) == len(run.values("extension")):
         found = replace(found, trees=tuple(_ending(tree, suffixes) for tree in found.trees))
     if not runs:
@@ -162,3 +176,37 @@ def apply_patch(run: Run) -> None:
         return
     for kind, path in agent_patch_effects(text):
         run.touch(kind, path)
+
+
+def flock(run: Run) -> None:
+    command = run.values("command")
+    if command[:1] in (["-c"], ["--command"]):
+        run.script([*command, ""][1])
+    else:
+        run.launch(command)
+
+
+def foreign(run: Run) -> None:
+    run.unseen()
+
+
+def python_runner(run: Run) -> None:
+    """`uv run` takes a module or a script as well as a command."""
+    words = run.parsed.operands
+    if run.has("module"):
+        words = ["python", "-m", *words]
+    elif run.has("script") or not words or words[0] == "-" or str(words[0]).endswith(".py"):
+        words = ["python", *words]
+    run.launch(words)
+
+
+def make(run: Run) -> None:
+    """A variable on the command line is expanded by make, and then pasted into its recipes."""
+    for word in run.values("target"):
+        name, equals, value = str(word).partition("=")
+        if equals and not (
+            isinstance(word, str)
+            and re.fullmatch(r"\w+", name)
+            and re.fullmatch(r"[\w./:,=+@-]*", value)
+        ):
+            run.unseen()

@@ -50,9 +50,15 @@ def cat(run: Run) -> None:
 
 
 def basename(run: Run) -> None:
-    if run.parsed.operands and not run.flags and isinstance(suffix := [*run.parsed.operands, ""][1], str):
+    if (
+        run.parsed.operands
+        and not run.flags
+        and isinstance(suffix := [*run.parsed.operands, ""][1], str)
+    ):
         path = paths.spelled_out(run.parsed.operands[0], run.scene)
-        run.output = transform(path, lambda text: os.path.basename(text.rstrip("/")).removesuffix(suffix) or text)
+        run.output = transform(
+            path, lambda text: os.path.basename(text.rstrip("/")).removesuffix(suffix) or text
+        )
 
 
 def dirname(run: Run) -> None:
@@ -95,7 +101,11 @@ def seq(run: Run) -> None:
 
 def date(run: Run) -> None:
     template = run.last("format") or "+%c"
-    if isinstance(template, str) and template.startswith("+") and not re.search(r"%[-_0^#]?[Dxnt]", template):
+    if (
+        isinstance(template, str)
+        and template.startswith("+")
+        and not re.search(r"%[-_0^#]?[Dxnt]", template)
+    ):
         sample = re.sub(r"%[-_0^#:]*\d*[A-Za-z]", "0", template[1:])
         # The text around the fields is the caller's, and could hold a path of its own.
         if re.fullmatch(r"0[\w:.-]*( 0[0:]*)*", sample):
@@ -120,7 +130,9 @@ def ls(run: Run) -> None:
             return
         names.append(word)
         if not run.has("directory") and paths.is_folder(word, run.setting, run.scene):
-            names[-1:] = [".", ".."] * run.has("all") + [f"{word}:"] * (len(run.parsed.operands) > 1)
+            names[-1:] = [".", ".."] * run.has("all") + [f"{word}:"] * (
+                len(run.parsed.operands) > 1
+            )
             for entry in scan(paths.absolute(word, run.setting) or "", run.scene.budget):
                 if entry is None:
                     return
@@ -136,7 +148,7 @@ def search(run: Run) -> None:
         # With input to read and no path, it searches that input.
         if run.setting.stdin is not None and not run.has("path", "files"):
             run.operands["path"] = ["-"]
-            del run.applied
+            run.forget()
     if run.has("files_with_matches", "files_without_match", "files"):
         roots = run.values("path") or run.values("file") or ["."]
         run.output = found_in(run, [*roots], run.filters)
@@ -152,5 +164,13 @@ def found_in(run: Run, roots: list[Word], filters: Filters) -> Word:
         resolved = path and paths.resolve(path, run.scene)
         if not resolved or not isinstance(root, str) or root == "-":
             return UNKNOWN
-        trees.append(Tree(root, filters.sieve(resolved, root), not os.path.isdir(resolved), follows))
+        trees.append(
+            Tree(root, filters.sieve(resolved, root), not os.path.isdir(resolved), follows)
+        )
     return listing(run.setting.cwd, trees)
+
+
+def ln(run: Run) -> None:
+    """With one operand, the link is made in the current folder."""
+    if len(run.parsed.operands) == 1 and not run.has("target_directory"):
+        run.read_as(replace(run.parsed, operands=[*run.parsed.operands, "."]))

@@ -89,7 +89,9 @@ class Repository:
             return [UNKNOWN]
         urls = self.values(f"remote.{remote}.pushurl") if pushing else []
         members = [name for group in self.values(f"remotes.{remote}") for name in group.split()]
-        urls = urls or [url for name in members or [remote] for url in self.values(f"remote.{name}.url")]
+        urls = urls or [
+            url for name in members or [remote] for url in self.values(f"remote.{name}.url")
+        ]
         return [self.rewritten(url, pushing) for url in urls or [remote]]
 
     def rewritten(self, url: str, pushing: bool) -> str:
@@ -116,4 +118,6 @@ class Repository:
             return b""
         with open(path, "rb") as file:
             content = file.read(16 * _MAX_BYTES)
-        return content if content[7:8] in (b"\2", b"\3") and len(content) < 16 * _MAX_BYTES else None
+        return (
+            content if content[7:8] in (b"\2", b"\3") and len(content) < 16 * _MAX_BYTES else None
+        )

@@ -60,3 +60,20 @@ def _extract(run: Run, archive: Word, folders: list[Word]) -> None:
         write_members(run, folders[-1], None, unsettles=True)
     else:
         unpack(run, Applied(Role("unpack", ("under=directory",)), None, [archive]))
+
+
+def zip(run: Run) -> None:
+    """zip's `-x` and `-i` take every word up to the next flag, and match whole paths."""
+    words: list[Word] = []
+    listing = None
+    for word in run.words[1:]:
+        if str(word).startswith("-"):
+            listing = word if word in ("-x", "--exclude", "-i", "--include") else None
+            words += [] if listing else [word]
+        else:
+            words += [listing, word] if listing else [word]
+    run.read_as(parse_argv(run.parsed.command, words))
+    for pattern in (*run.values("exclude"), *run.values("include")):
+        if start_of(pattern).startswith("@"):
+            run.touch("read", str(pattern)[1:])
+    run.filters.names = [("paths", glob) for _, glob in run.filters.names]

@@ -6,7 +6,9 @@ from apexe.describe.scene import Budget
 from apexe.describe.shell.nodes import Literal, Parameter, Part, Parts
 
 _SYNTAX = re.compile(r"([{,}])")
-_RANGE = re.compile(r"(-?\d{1,9})\.\.(-?\d{1,9})(?:\.\.-?(\d{1,9}))?|([a-z])\.\.([a-z])|([A-Z])\.\.([A-Z])")
+_RANGE = re.compile(
+    r"(-?\d{1,9})\.\.(-?\d{1,9})(?:\.\.-?(\d{1,9}))?|([a-z])\.\.([a-z])|([A-Z])\.\.([A-Z])"
+)
 _MAX_BRACES = 200
 
 _Token = Part | str
@@ -21,7 +23,10 @@ def expand_braces(word: Parts, budget: Budget) -> list[Parts]:
     for part in word:
         if isinstance(part, Literal) and not part.quoted:
             pieces = filter(None, _SYNTAX.split(part.text))
-            tokens += (each if each in "{,}" and len(each) == 1 else Literal(each, False) for each in pieces)
+            tokens += (
+                each if each in "{,}" and len(each) == 1 else Literal(each, False)
+                for each in pieces
+            )
         else:
             tokens.append(part)
     if tokens.count("{") > _MAX_BRACES:
@@ -44,7 +49,11 @@ def _parts(tokens: list[_Token]) -> Parts:
     for token in tokens:
         part = Literal(token, False) if isinstance(token, str) else token
         last = parts[-1] if parts else None
-        if isinstance(part, Literal) and isinstance(last, Literal) and not (part.quoted or last.quoted):
+        if (
+            isinstance(part, Literal)
+            and isinstance(last, Literal)
+            and not (part.quoted or last.quoted)
+        ):
             parts[-1] = Literal(last.text + part.text, False)
         else:
             parts.append(part)
@@ -79,7 +88,11 @@ def _expand(tokens: list[_Token], budget: Budget) -> list[list[_Token]]:
 
 
 def _range(inside: list[_Token], budget: Budget) -> list[list[_Token]]:
-    text = inside[0].text if len(inside) == 1 and isinstance(inside[0], Literal) and not inside[0].quoted else ""
+    text = (
+        inside[0].text
+        if len(inside) == 1 and isinstance(inside[0], Literal) and not inside[0].quoted
+        else ""
+    )
     if not (found := _RANGE.fullmatch(text)):
         if re.fullmatch(r"[-+\w]+\.\.[-+\w.]+", text):
             raise TooMany

@@ -11,6 +11,8 @@ from apexe.describe import paths
 from apexe.describe.actions import assignment
 from apexe.describe.scene import Setting
 from apexe.describe.shell.expander import Expander
+from apexe.describe.shell.nodes import Unreadable
+from apexe.describe.shell.parser import parse
 from apexe.describe.shell.state import ARGUMENTS, State, merge
 from apexe.describe.trees import Listing
 from apexe.describe.words import ANY_WORDS, alternatives, is_many, lines_of, one_of, stand_in
@@ -44,7 +46,9 @@ class Builtin:
     def cd(self) -> Outcome:
         parsed, state = self.parsed(), self.state
         target = parsed.operands[0] if parsed.operands else self.expander.lookup("HOME")
-        if self.words[0] == "pushd" and (not parsed.operands or parsed.given or re.match(r"[+-]\d", str(target))):
+        if self.words[0] == "pushd" and (
+            not parsed.operands or parsed.given or re.match(r"[+-]\d", str(target))
+        ):
             target = UNKNOWN
         if target == "-":
             target = self.expander.lookup("OLDPWD")
@@ -126,7 +130,9 @@ class Builtin:
         while words and isinstance(option := words[0], str) and option[:1] in ("-", "+"):
             del words[0]
             if option in ("--", "-"):
-                self.state = self.state.assign(ARGUMENTS, tuple(words) if words or option == "--" else UNKNOWN)
+                self.state = self.state.assign(
+                    ARGUMENTS, tuple(words) if words or option == "--" else UNKNOWN
+                )
                 return
             names = [str(words.pop(0))] if "o" in option and words else []
             names += [name for letter, name in _SET_LETTERS.items() if letter in option]
@@ -144,7 +150,11 @@ class Builtin:
 
     def shift(self) -> None:
         arguments, count = self.state.variables.get(ARGUMENTS), [*self.words, "1"][1]
-        if not isinstance(arguments, tuple) or any(map(is_many, arguments)) or not str(count).isdecimal():
+        if (
+            not isinstance(arguments, tuple)
+            or any(map(is_many, arguments))
+            or not str(count).isdecimal()
+        ):
             self.state = self.state.assign(ARGUMENTS, UNKNOWN)
         elif (dropped := int(str(count)[:9])) <= len(arguments):
             self.state = self.state.assign(ARGUMENTS, arguments[dropped:])
@@ -174,7 +184,12 @@ class Builtin:
     def printf(self) -> None:
         for name in self.parsed().flags().get("v", ()):
             self.assign(name, UNKNOWN)
-        if isinstance(first := [*self.words, ""][1], Unknown) and not first.prefix and first.among is None and len(self.words) > 2:
+        if (
+            isinstance(first := [*self.words, ""][1], Unknown)
+            and not first.prefix
+            and first.among is None
+            and len(self.words) > 2
+        ):
             self.scene.run_unknown()
 
     def getopts(self) -> None:
@@ -192,8 +207,13 @@ class Builtin:
                 self.scene.run_unknown()
 
     def alias(self) -> None:
-        pairs = filter(None, map(assignment, self.words[1:]))
-        self.state = self.state.switch_on(*(f"alias {name}" for name, _ in pairs))
+        """A shell that lives on runs an alias in later calls, so its text is judged now."""
+        for name, text in filter(None, map(assignment, self.words[1:])):
+            self.expander.output_of(
+                parse(text, self.scene.budget.depth) if isinstance(text, str) else Unreadable(),
+                self.state,
+            )
+            self.state = self.state.switch_on(f"alias {name}")
 
     def source(self) -> None:
         """The file may set any variable. It is trusted, if at all, not to leave the folder."""

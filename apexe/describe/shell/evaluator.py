@@ -24,7 +24,9 @@ _MAX_UNROLLED = 200
 _MAX_ROUNDS = 6
 
 
-def describe_shell(text: Word, setting: Setting, scene: Scene, arguments: Sequence[Word] = ()) -> Word:
+def describe_shell(
+    text: Word, setting: Setting, scene: Scene, arguments: Sequence[Word] = ()
+) -> Word:
     """Add the script's effects to the scene, and return what it prints. `arguments` start at $0."""
     variables: dict[str, Value] = {**setting.assigned, ARGUMENTS: tuple(arguments[1:])}
     if arguments:
@@ -204,7 +206,9 @@ class _Evaluator:
 
     def while_loop(self, node: nodes.While, state: State) -> Outcome:
         self.perhaps()
-        return self.repeat(nodes.Sequence([node.condition, node.body, node.condition]), state, lambda each: each)
+        return self.repeat(
+            nodes.Sequence([node.condition, node.body, node.condition]), state, lambda each: each
+        )
 
     def for_loop(self, node: nodes.For, state: State) -> Outcome:
         self.perhaps()
@@ -220,7 +224,9 @@ class _Evaluator:
                 exits = merge(exits, jumped)
             else:
                 one = replace(word, many=False, prefix="" if word.many else word.prefix)
-                end = self.repeat(node.body, state, lambda each, one=one: each.assign(node.name, one))[0]  # type: ignore[misc]
+                end = self.repeat(
+                    node.body, state, lambda each, one=one: each.assign(node.name, one)
+                )[0]  # type: ignore[misc]
             state = end or state
         end = merge(state, exits)
         return end, end
@@ -255,7 +261,10 @@ class _Evaluator:
         if end.options == state.options and "local" not in end.options:
             return end.assign(ARGUMENTS, state.variables[ARGUMENTS])
         # Any of what it set may have been local to it.
-        variables = {name: merge_values(state.variables.get(name), value) for name, value in end.variables.items()}
+        variables = {
+            name: merge_values(state.variables.get(name), value)
+            for name, value in end.variables.items()
+        }
         return replace(end, variables={**variables, ARGUMENTS: state.variables[ARGUMENTS]})
 
     def assign(self, assignment: Assignment, expander: Expander) -> None:
@@ -294,8 +303,17 @@ class _Evaluator:
             content: Word = UNKNOWN
             if operator.startswith("<<"):
                 content = expander.text(each.target)
-                content = concat([content, "\n"]) if operator == "<<<" and isinstance(content, str) else content
-            elif operator == "<" and isinstance(source := each.target[0], nodes.Substitution) and source.process and len(each.target) == 1:
+                content = (
+                    concat([content, "\n"])
+                    if operator == "<<<" and isinstance(content, str)
+                    else content
+                )
+            elif (
+                operator == "<"
+                and isinstance(source := each.target[0], nodes.Substitution)
+                and source.process
+                and len(each.target) == 1
+            ):
                 content = self.output_of(source.body, expander.state)
             else:
                 for target in expander.fields(each.target):
@@ -349,7 +367,9 @@ class _Evaluator:
         if node.redirects:
             failed = merge(failed, before)
         if passed:
-            ok, failed = (each and _restore(each, before, passed, words[0]) for each in (ok, failed))
+            ok, failed = (
+                each and _restore(each, before, passed, words[0]) for each in (ok, failed)
+            )
         return ok, failed
 
     def declared(self, assignment: Assignment, expander: Expander, before: State) -> None:
@@ -364,7 +384,10 @@ class _Evaluator:
         assigned = {
             name: UNKNOWN if isinstance(value, tuple) else value
             for name, value in state.variables.items()
-            if name in state.exported or name in self.env or (everything and name.isidentifier()) or name in _ALWAYS_HEEDED
+            if name in state.exported
+            or name in self.env
+            or (everything and name.isidentifier())
+            or name in _ALWAYS_HEEDED
             if name != "OLDPWD"
         }
         return Setting(state.folders[0], self.env, assigned, self.stdin)
@@ -427,13 +450,28 @@ def _restore(state: State, before: State, passed: set[str], command: Word) -> St
     """Assignments in front of a command last only as long as it does."""
     variables = {name: value for name, value in state.variables.items() if name not in passed}
     variables |= {name: before.variables[name] for name in passed if name in before.variables}
-    if command in _SPECIAL or command in state.functions or (command in BUILTINS and passed != {"IFS"}):
+    if (
+        command in _SPECIAL
+        or command in state.functions
+        or (command in BUILTINS and passed != {"IFS"})
+    ):
         variables |= dict.fromkeys(passed, UNKNOWN)
     return replace(state, variables=variables, exported=state.exported - (passed - before.exported))
 
 
 _SPECIAL = (":", "eval", "exec", "trap", "times", "break", "continue", "return")
-_ALWAYS_HEEDED = ("PATH", "HOME", "CDPATH", "GLOBIGNORE", "EXECIGNORE", "PS4", "BASH_CMDS", "BASH_ALIASES", "POSIXLY_CORRECT", "PROMPT_COMMAND")
+_ALWAYS_HEEDED = (
+    "PATH",
+    "HOME",
+    "CDPATH",
+    "GLOBIGNORE",
+    "EXECIGNORE",
+    "PS4",
+    "BASH_CMDS",
+    "BASH_ALIASES",
+    "POSIXLY_CORRECT",
+    "PROMPT_COMMAND",
+)
 _EXPANDING = (nodes.Simple, nodes.For, nodes.Redirected, nodes.Case, nodes.Test, nodes.Compute)
 _HANDLERS: dict[type, Callable[[_Evaluator, Any, State], Outcome]] = {
     nodes.Simple: _Evaluator.simple,

@@ -11,7 +11,15 @@ from apexe.describe import paths
 from apexe.describe.scene import Scene
 from apexe.describe.shell.braces import TooMany, expand_braces
 from apexe.describe.shell.globbing import WILDCARD, expand_glob
-from apexe.describe.shell.nodes import Arithmetic, Literal, Node, Parameter, Part, Parts, Substitution
+from apexe.describe.shell.nodes import (
+    Arithmetic,
+    Literal,
+    Node,
+    Parameter,
+    Part,
+    Parts,
+    Substitution,
+)
 from apexe.describe.shell.state import ARGUMENTS, State, Value
 from apexe.describe.trees import Listing
 from apexe.describe.words import (
@@ -33,7 +41,9 @@ _TILDE = re.compile(r"(?:^|(?<=:))~([^/:]*)")
 _LIKE_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _BLANKS = re.compile(r"[ \t\n]+")
 _IDENTIFIER = re.compile(r"(?<![\w#])[A-Za-z_]\w*")
-_ASSIGNED = re.compile(r"([A-Za-z_]\w*)(?:\[[^\]]*\])?\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--)\s*([A-Za-z_]\w*)")
+_ASSIGNED = re.compile(
+    r"([A-Za-z_]\w*)(?:\[[^\]]*\])?\s*(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--)\s*([A-Za-z_]\w*)"
+)
 _NUMERIC = {"?", "$", "!", "#", "RANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "BASHPID"}
 _NUMERIC |= {"EPOCHSECONDS", "PIPESTATUS"}
 # The agent's shell has these as we have them. Any other variable may differ, and so is unknown.
@@ -64,7 +74,9 @@ class Expander:
             if only.quoted or _PLAIN.fullmatch(only.text):
                 return [only.text]
         try:
-            braced = any(isinstance(part, Literal) and not part.quoted and "{" in part.text for part in word)
+            braced = any(
+                isinstance(part, Literal) and not part.quoted and "{" in part.text for part in word
+            )
             words = expand_braces(word, self.scene.budget) if braced else [word]
         except TooMany:
             self.text(word)
@@ -79,16 +91,22 @@ class Expander:
     def text(self, word: Parts, assigning: bool = False) -> Word:
         """One word, with no splitting and no globbing."""
         values = (self.value(part) for part in self.with_home(word, assigning))
-        return self.concat([_single(joined(each) if isinstance(each, tuple) else each) for each in values])
+        return self.concat(
+            [_single(joined(each) if isinstance(each, tuple) else each) for each in values]
+        )
 
     def concat(self, words: list[Word]) -> Word:
         words = [word for word in words if word != ""]
-        whole = concat([paths.spelled_out(word, self.scene) for word in words] if len(words) > 1 else words)
+        whole = concat(
+            [paths.spelled_out(word, self.scene) for word in words] if len(words) > 1 else words
+        )
         size = sum(map(len, alternatives(whole) or ())) if len(words) > 1 else 0
         return whole if self.scene.budget.spend("text", size) else UNKNOWN
 
     def with_home(self, word: Parts, assigning: bool) -> Parts:
-        if not any(isinstance(part, Literal) and not part.quoted and "~" in part.text for part in word):
+        if not any(
+            isinstance(part, Literal) and not part.quoted and "~" in part.text for part in word
+        ):
             return word
         parts: Parts = []
         for index, part in enumerate(word):
@@ -143,10 +161,14 @@ class Expander:
 
     def finish(self, pieces: list[_Piece]) -> list[Word]:
         whole = self.concat([word for word, _ in pieces])
-        if not any(isinstance(word, str) and not safe and re.search(r"[*?\[]", word) for word, safe in pieces):
+        if not any(
+            isinstance(word, str) and not safe and re.search(r"[*?\[]", word)
+            for word, safe in pieces
+        ):
             return [whole]
         escaped = [
-            transform(paths.spelled_out(word, self.scene), escape) if safe else word for word, safe in pieces
+            transform(paths.spelled_out(word, self.scene), escape) if safe else word
+            for word, safe in pieces
         ]
         patterns, literals = alternatives(concat(escaped)), alternatives(whole)
         try:
@@ -175,18 +197,33 @@ class Expander:
             output = self.output_of(part.body, self.state)
             if part.process:
                 return paths.PIPE
-            return output if alternatives(output) is None else transform(output, lambda text: text.rstrip("\n"))
+            return (
+                output
+                if alternatives(output) is None
+                else transform(output, lambda text: text.rstrip("\n"))
+            )
         return self.parameter(part)
 
     def compute(self, expression: Word, parts: Parts | None = None) -> None:
         """Arithmetic evaluates its variables' text in turn, where `a[$(…)]` runs a command."""
-        texts = alternatives(expression) or ([expression.like] if isinstance(expression, Unknown) and expression.like else None)
+        texts = alternatives(expression) or (
+            [expression.like] if isinstance(expression, Unknown) and expression.like else None
+        )
         if texts is None and parts and all(map(self.is_harmless_operand, parts)):
             texts = ["".join(part.text if isinstance(part, Literal) else "0" for part in parts)]
         for text in texts or ["$"]:
             values = [self.state.variables.get(name, "") for name in _IDENTIFIER.findall(text)]
-            numbers = all(is_number(item) for each in values for item in (each if isinstance(each, tuple) else [each]))
-            if not numbers or "$" in text or "`" in text or re.search(r"\b(_|BASH_\w+|REPLY)\b", text):
+            numbers = all(
+                is_number(item)
+                for each in values
+                for item in (each if isinstance(each, tuple) else [each])
+            )
+            if (
+                not numbers
+                or "$" in text
+                or "`" in text
+                or re.search(r"\b(_|BASH_\w+|REPLY)\b", text)
+            ):
                 self.scene.run_unknown()
             for names in _ASSIGNED.findall(text):
                 self.state = self.state.assign("".join(names), NUMBER)
@@ -217,7 +254,9 @@ class Expander:
         if name == "PWD":
             return self.state.folders[0] or UNKNOWN
         if name in _INHERITED:
-            return self.env.get(name, {"HOME": self.scene.places.home, "TMPDIR": None}.get(name, UNKNOWN))
+            return self.env.get(
+                name, {"HOME": self.scene.places.home, "TMPDIR": None}.get(name, UNKNOWN)
+            )
         return UNKNOWN
 
     def parameter(self, part: Parameter) -> Value:
@@ -240,7 +279,13 @@ class Expander:
         if part.prefix:
             return NUMBER if part.prefix == "#" else (ANY_WORDS,) if whole else UNKNOWN
         if whole:
-            items = value if isinstance(value, tuple) else (ANY_WORDS,) if isinstance(value, Unknown) else (value or "",)
+            items = (
+                value
+                if isinstance(value, tuple)
+                else (ANY_WORDS,)
+                if isinstance(value, Unknown)
+                else (value or "",)
+            )
             items = (ANY_WORDS,) if operator else items
             if part.quoted and "*" in (part.name, index):
                 return UNKNOWN if "IFS" in self.state.variables else joined(items)
@@ -252,7 +297,9 @@ class Expander:
     def operate(self, part: Parameter, value: Word | None, argument: Word) -> Word:
         operator = part.operator
         if operator[-1] in "-=+?":
-            if not part.quoted and any(isinstance(each, Literal | Parameter) and each.quoted for each in part.argument):
+            if not part.quoted and any(
+                isinstance(each, Literal | Parameter) and each.quoted for each in part.argument
+            ):
                 # Its own quotes would protect it from the splitting that follows.
                 if re.search(r"[\s*?\[]", "".join(alternatives(argument) or " ")):
                     argument = UNKNOWN
@@ -260,13 +307,21 @@ class Expander:
                 argument = UNKNOWN
             unset = value is None or (value == "" and operator[0] == ":")
             if_set, if_unset = (argument, "") if operator[-1] == "+" else (value or "", argument)
-            result = either(if_set, if_unset) if isinstance(value, Unknown) else if_unset if unset else if_set
+            result = (
+                either(if_set, if_unset)
+                if isinstance(value, Unknown)
+                else if_unset
+                if unset
+                else if_set
+            )
             if operator[-1] == "=":
                 self.state = self.state.assign(part.name, result)
             return value or "" if operator[-1] == "?" else result
         value = paths.spelled_out(value or "", self.scene)
         literals = [each for each in part.argument if isinstance(each, Literal)]
-        if len(literals) < len(part.argument) or any(len(each) > _MAX_TRIMMED for each in alternatives(value) or ()):
+        if len(literals) < len(part.argument) or any(
+            len(each) > _MAX_TRIMMED for each in alternatives(value) or ()
+        ):
             return UNKNOWN
         pattern = "".join(escape(each.text) if each.quoted else each.text for each in literals)
         change = None if "[" in pattern or "~" in pattern else _edit(operator, pattern)
@@ -287,7 +342,9 @@ def _element(items: tuple[Word, ...], index: Word) -> Word:
 
 
 def _home(user: str) -> Part:
-    if name := {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user, "DIRSTACK" if user.lstrip("+-").isdecimal() else None):
+    if name := {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(
+        user, "DIRSTACK" if user.lstrip("+-").isdecimal() else None
+    ):
         return Parameter(name, quoted=True)
     return Literal(os.path.expanduser(f"~{user}"), True)
 

@@ -67,7 +67,10 @@ class _Globber:
             yield entry.name, os.path.isdir(entry)
         for path in (*self.scene.made, *self.scene.unsettled):
             if os.path.dirname(path) == resolved:
-                yield os.path.basename(path), self.scene.made.get(path) or path in self.scene.unsettled
+                yield (
+                    os.path.basename(path),
+                    self.scene.made.get(path) or path in self.scene.unsettled,
+                )
 
     def matching(self, folder: str, glob: str, last: bool) -> Iterator[str]:
         fits = matcher(glob, "nocaseglob" in self.options)
@@ -85,4 +88,6 @@ class _Globber:
             current = waiting.pop()
             yield from self.matching(current, "*", last)
             inner = self.matching(current, "*", last=False)
-            waiting += (each for each in inner if not os.path.islink(os.path.join(self.cwd, each[:-1])))
+            waiting += (
+                each for each in inner if not os.path.islink(os.path.join(self.cwd, each[:-1]))
+            )

@@ -130,7 +130,9 @@ class Lexer(ABC):
         escaped = self.text[self.at + 1 : self.at + 2]
         self.at += 1 + len(escaped)
         if escaped != "\n":
-            parts.append(Literal(escaped if escaped and escaped in escapable else f"\\{escaped}", True))
+            parts.append(
+                Literal(escaped if escaped and escaped in escapable else f"\\{escaped}", True)
+            )
 
     def expansion(self, parts: Parts, quoted: bool, heredoc: bool = False) -> None:
         if self.accept("`"):
@@ -211,7 +213,12 @@ class Lexer(ABC):
                     kept = parameter.operator[-1:] in "-=?+"
                     parts.append(Literal(f"'{inner}'" if kept else inner, True))
                 elif quoted and char == "\\":
-                    self.quoted_escape(parts, '$`\\"}' if parameter.operator[-1:] in "-=?+" else self.text[self.at + 1 : self.at + 2])
+                    self.quoted_escape(
+                        parts,
+                        '$`\\"}'
+                        if parameter.operator[-1:] in "-=?+"
+                        else self.text[self.at + 1 : self.at + 2],
+                    )
                 elif quoted and self.text.startswith(("$'", "`"), self.at):
                     raise NotBash
                 elif not self.special(parts):

@@ -67,7 +67,11 @@ class _Parser(Lexer):
         with self.nested():
             body = self.sequence()
         # Which lines a heredoc gets across such a boundary differs between versions of bash.
-        if self.heredocs or not self.accept(")") or (outer[0] and "\n" in self.text[start : self.at]):
+        if (
+            self.heredocs
+            or not self.accept(")")
+            or (outer[0] and "\n" in self.text[start : self.at])
+        ):
             raise NotBash
         self.heredocs, self.in_substitution = outer
         return body
@@ -195,7 +199,9 @@ class _Parser(Lexer):
         if not self.accept_keyword("do"):
             raise NotBash
         body = self.until("done")
-        return nodes.For(name, words, body) if head is None else nodes.While(nodes.Compute(head), body)
+        return (
+            nodes.For(name, words, body) if head is None else nodes.While(nodes.Compute(head), body)
+        )
 
     def words(self, across_lines: bool = False) -> list[Parts]:
         words = []
@@ -267,7 +273,9 @@ class _Parser(Lexer):
                 declares = not first.quoted and first.text in DECLARATIONS
                 if not (command.assignments or command.redirects) and self.take(_PARENTHESES):
                     return self.function(first.text)
-        if self.text.startswith("(", self.at) or not (words or command.assignments or command.redirects):
+        if self.text.startswith("(", self.at) or not (
+            words or command.assignments or command.redirects
+        ):
             raise NotBash
         return command
 
@@ -295,7 +303,9 @@ class _Parser(Lexer):
             raise NotBash
         if redirect.operator in ("<<", "<<-"):
             literals = [part for part in redirect.target if isinstance(part, Literal)]
-            if len(literals) < len(redirect.target) or re.search("[$\n]", self.text[start : self.at]):
+            if len(literals) < len(redirect.target) or re.search(
+                "[$\n]", self.text[start : self.at]
+            ):
                 raise NotBash
             delimiter = "".join(part.text for part in literals)
             self.heredocs.append((redirect, delimiter, any(part.quoted for part in literals)))
@@ -307,7 +317,9 @@ class _Parser(Lexer):
         waiting, self.heredocs = self.heredocs, []
         for redirect, delimiter, quoted in waiting:
             body = self.heredoc(delimiter, redirect.operator == "<<-", quoted)
-            redirect.target = [Literal(body, True)] if quoted else self.within(body).double_quoted(heredoc=True)
+            redirect.target = (
+                [Literal(body, True)] if quoted else self.within(body).double_quoted(heredoc=True)
+            )
 
     def heredoc(self, delimiter: str, strips: bool, quoted: bool) -> str:
         lines, text = [], self.text

@@ -56,10 +56,14 @@ def _merge(one: State, other: State, widen: bool) -> State:
     functions = one.functions
     if functions is not other.functions:
         functions = {
-            name: tuple(dict.fromkeys(functions.get(name, (None,)) + other.functions.get(name, (None,))))
+            name: tuple(
+                dict.fromkeys(functions.get(name, (None,)) + other.functions.get(name, (None,)))
+            )
             for name in {*functions, *other.functions}
         }
-    return State(folders, variables, one.exported | other.exported, functions, one.options | other.options)
+    return State(
+        folders, variables, one.exported | other.exported, functions, one.options | other.options
+    )
 
 
 def merge_values(one: Value | None, other: Value | None, widen: bool = False) -> Value:

@@ -1,0 +1,5 @@
+summary: Define aliases.
+traits: readonly idempotent
+plain: -p
+operands:
+  "[DEFINITION...]":

@@ -1,0 +1,3 @@
+summary: Print the machine's architecture.
+traits: readonly idempotent
+does: prints name

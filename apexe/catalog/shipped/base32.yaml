@@ -1,0 +1,2 @@
+summary: Encode or decode base32.
+like: base64

@@ -1,0 +1,8 @@
+summary: Encode or decode base64.
+traits: readonly idempotent
+plain: -d -D --decode, -w --wrap N, -b N, --ignore-garbage, -i
+flags:
+  -o --output FILE: write
+  --input FILE: read
+operands:
+  "[FILE...]": read

@@ -1,0 +1,6 @@
+summary: Print the last part of a path.
+traits: readonly idempotent
+language: output.basename
+plain: -a --multiple, -s --suffix SUFFIX, -z --zero
+operands:
+  NAME...:

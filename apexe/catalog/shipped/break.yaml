@@ -1,0 +1,2 @@
+summary: Leave a loop.
+like: test

@@ -1,0 +1,2 @@
+summary: Run a built-in.
+like: nohup

@@ -1,0 +1,4 @@
+like: pnpm
+flags:
+  -e --eval CODE: code
+  -p --print CODE: code

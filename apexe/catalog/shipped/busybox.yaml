@@ -1,0 +1,2 @@
+summary: Run one of BusyBox's programs.
+like: nohup

@@ -1,0 +1,5 @@
+summary: Change the shell's folder.
+traits: readonly idempotent
+plain: -L, -P, -e
+operands:
+  "[FOLDER]": path

@@ -1,0 +1,2 @@
+summary: Change the group of files.
+like: chown

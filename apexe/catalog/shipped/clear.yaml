@@ -1,0 +1,2 @@
+summary: Clear the terminal.
+traits: readonly idempotent

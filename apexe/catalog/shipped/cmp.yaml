@@ -1,0 +1,5 @@
+summary: Compare two files byte by byte.
+traits: readonly idempotent
+plain: -s --quiet --silent, -l --verbose, -b --print-bytes, -n --bytes SIZE, -i --ignore-initial SIZE
+operands:
+  FILE...: read

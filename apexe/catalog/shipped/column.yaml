@@ -1,0 +1,6 @@
+summary: Lay text out in columns.
+traits: readonly idempotent
+plain: -t --table, -s --separator TEXT, -o --output-separator TEXT, -c --output-width N, -x --fillrows,
+  -n, -e, -N --table-columns NAMES, -R --table-right COLUMNS, -J --json, -L --keep-empty-lines
+operands:
+  "[FILE...]": read

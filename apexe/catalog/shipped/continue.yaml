@@ -1,0 +1,2 @@
+summary: Go on with a loop's next round.
+like: test

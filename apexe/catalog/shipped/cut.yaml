@@ -1,0 +1,6 @@
+summary: Print parts of lines.
+traits: readonly idempotent
+plain: -b --bytes LIST, -c --characters LIST, -f --fields LIST, -d --delimiter CHARACTER, -n, -w,
+  -s --only-delimited, --complement, --output-delimiter TEXT, -z --zero-terminated
+operands:
+  "[FILE...]": read

@@ -1,0 +1,4 @@
+summary: Copy bytes.
+traits: readonly
+operands:
+  "[SETTING...]": read after=if=; write after=of=

@@ -1,0 +1,2 @@
+summary: Set variables and their attributes.
+like: test

@@ -1,0 +1,3 @@
+summary: List the remembered folders.
+traits: readonly idempotent
+plain: -l, -p, -v

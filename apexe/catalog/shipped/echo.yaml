@@ -1,0 +1,7 @@
+summary: Print text.
+traits: readonly idempotent
+syntax: ordered lenient no-separator exact
+language: output.echo
+plain: -n, -e, -E
+operands:
+  "[TEXT...]":

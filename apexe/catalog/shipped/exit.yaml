@@ -1,0 +1,2 @@
+summary: Leave the shell.
+like: test

@@ -1,0 +1,2 @@
+summary: Pass variables on to programs.
+like: test

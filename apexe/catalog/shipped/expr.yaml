@@ -1,0 +1,5 @@
+summary: Evaluate an expression.
+traits: readonly idempotent
+syntax: ordered lenient
+operands:
+  "[WORD...]":

@@ -1,0 +1,2 @@
+summary: Do nothing, and fail.
+like: test

@@ -1,0 +1,2 @@
+summary: The fish shell, whose language apexe does not read.
+like: pwsh

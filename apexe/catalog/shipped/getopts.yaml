@@ -1,0 +1,2 @@
+summary: Read the next option.
+like: test

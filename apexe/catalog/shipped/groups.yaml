@@ -1,0 +1,4 @@
+summary: Print a user's groups.
+traits: readonly idempotent
+operands:
+  "[USER...]":

@@ -1,0 +1,6 @@
+summary: Print a user's ids.
+traits: readonly idempotent
+does: prints name if user group
+plain: -u --user, -g --group, -G --groups, -n --name, -r --real
+operands:
+  "[ACCOUNT]":

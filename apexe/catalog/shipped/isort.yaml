@@ -1,0 +1,3 @@
+summary: Sort Python imports.
+like: black
+plain: -c --check --check-only, --profile NAME

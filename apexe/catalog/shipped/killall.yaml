@@ -1,0 +1,2 @@
+summary: Signal processes by program.
+like: pkill

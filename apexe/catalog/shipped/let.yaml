@@ -1,0 +1,2 @@
+summary: Do arithmetic.
+like: test

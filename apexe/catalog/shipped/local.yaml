@@ -1,0 +1,2 @@
+summary: Set a function's own variables.
+like: test

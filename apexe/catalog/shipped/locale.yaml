@@ -1,0 +1,3 @@
+summary: Print the locale.
+traits: readonly idempotent
+plain: -a --all-locales, -m --charmaps

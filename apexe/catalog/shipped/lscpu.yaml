@@ -1,0 +1,3 @@
+summary: Describe the processors.
+traits: readonly idempotent
+plain: -e, -p, -J --json

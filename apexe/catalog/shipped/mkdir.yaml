@@ -1,0 +1,5 @@
+summary: Make folders.
+language: output.mkdir
+plain: -p --parents, -m --mode MODE, -v --verbose, -Z, --context[=CONTEXT]
+operands:
+  FOLDER...: write

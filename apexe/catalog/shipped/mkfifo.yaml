@@ -1,0 +1,4 @@
+summary: Make named pipes.
+plain: -m --mode MODE
+operands:
+  FILE...: write

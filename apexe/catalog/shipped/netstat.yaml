@@ -1,0 +1,3 @@
+summary: List sockets and routes.
+like: ss
+plain: -r --route, -i --interfaces, -v, -W

@@ -1,0 +1,5 @@
+summary: Join files side by side.
+traits: readonly idempotent
+plain: -d --delimiters LIST, -s --serial, -z --zero-terminated
+operands:
+  "[FILE...]": read

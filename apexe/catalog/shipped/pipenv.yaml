@@ -1,0 +1,2 @@
+summary: Manage Python projects.
+like: poetry

@@ -1,0 +1,2 @@
+summary: Go back to a remembered folder.
+like: pushd

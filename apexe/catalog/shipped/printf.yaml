@@ -1,0 +1,7 @@
+summary: Print formatted text.
+traits: readonly idempotent
+syntax: ordered lenient exact
+language: output.printf
+plain: -v NAME
+operands:
+  "[TEXT...]":

@@ -1,0 +1,4 @@
+summary: Print the current folder.
+traits: readonly idempotent
+language: output.pwd
+plain: -L, -P

@@ -1,0 +1,7 @@
+summary: Print where a link points.
+traits: readonly idempotent
+language: output.realpath
+plain: -f --canonicalize, -e --canonicalize-existing, -m --canonicalize-missing, -n --no-newline,
+  -q --quiet, -s --silent, -v --verbose, -z --zero
+operands:
+  PATH...: path

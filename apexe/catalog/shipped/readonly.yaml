@@ -1,0 +1,2 @@
+summary: Set variables for good.
+like: test

@@ -1,0 +1,4 @@
+summary: Reverse each line.
+traits: readonly idempotent
+operands:
+  "[FILE...]": read

@@ -1,0 +1,5 @@
+summary: Delete empty folders.
+traits: destructive
+plain: -p --parents, -v --verbose, --ignore-fail-on-non-empty
+operands:
+  FOLDER...: delete; delete value={dir} if parents

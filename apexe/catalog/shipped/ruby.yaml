@@ -1,0 +1,4 @@
+summary: The Ruby interpreter.
+like: perl
+flags:
+  -r LIBRARY: code

@@ -1,0 +1,5 @@
+summary: Format Rust.
+traits: readonly idempotent
+plain: --check, --edition YEAR
+operands:
+  "[FILE...]": read; write unless check

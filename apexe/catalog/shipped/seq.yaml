@@ -1,0 +1,7 @@
+summary: Print a sequence of numbers.
+traits: readonly idempotent
+syntax: lenient
+language: output.seq
+plain: -f --format FORMAT, -s --separator TEXT, -w --equal-width
+operands:
+  NUMBER...:

@@ -1,0 +1,2 @@
+summary: Set the shell's options or arguments.
+like: test

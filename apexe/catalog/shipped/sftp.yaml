@@ -1,0 +1,5 @@
+summary: Move files to and from another machine.
+like: scp
+does: code
+operands:
+  HOST: net

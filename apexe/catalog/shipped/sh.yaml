@@ -1,0 +1,2 @@
+summary: The POSIX shell.
+like: bash

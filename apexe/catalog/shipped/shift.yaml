@@ -1,0 +1,2 @@
+summary: Drop the first arguments.
+like: test

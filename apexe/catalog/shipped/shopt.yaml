@@ -1,0 +1,5 @@
+summary: Show or set the shell's options.
+traits: readonly idempotent
+plain: -s, -u, -p, -q, -o
+operands:
+  "[NAME...]":

@@ -1,0 +1,8 @@
+summary: Put lines in random order.
+traits: readonly
+plain: -n --head-count N, -i --input-range RANGE, -e --echo, -r --repeat, -z --zero-terminated
+flags:
+  -o --output FILE: write
+  --random-source FILE: read
+operands:
+  "[FILE...]": read unless echo

@@ -1,0 +1,4 @@
+summary: Wait.
+traits: readonly idempotent
+operands:
+  TIME...:

@@ -1,0 +1,6 @@
+summary: Run a script in this shell.
+syntax: ordered
+language: launchers.source
+operands:
+  SCRIPT:
+  "[ARGUMENT...]":

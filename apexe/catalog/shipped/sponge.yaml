@@ -1,0 +1,2 @@
+summary: Read all input, then write it to a file.
+like: tee

@@ -1,0 +1,6 @@
+summary: Print files, last line first.
+traits: readonly idempotent
+does: prints input unless file separator
+plain: -b --before, -r --regex, -s --separator TEXT
+operands:
+  "[FILE...]": read

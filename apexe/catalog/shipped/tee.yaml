@@ -1,0 +1,6 @@
+summary: Copy input to files and to output.
+traits: readonly
+does: prints input
+plain: -a --append, -i --ignore-interrupts, -p, --output-error[=MODE]
+operands:
+  "[FILE...]": write

@@ -1,0 +1,2 @@
+summary: Print the route to a host.
+like: ping

@@ -1,0 +1,2 @@
+summary: Run text when a signal arrives.
+like: test

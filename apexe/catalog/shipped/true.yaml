@@ -1,0 +1,2 @@
+summary: Do nothing, successfully.
+like: test

@@ -1,0 +1,5 @@
+summary: Set the size of files.
+traits: destructive idempotent
+plain: -s --size SIZE, -c --no-create, -o --io-blocks, -r --reference FILE
+operands:
+  FILE...: write

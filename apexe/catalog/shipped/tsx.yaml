@@ -1,0 +1,2 @@
+summary: Run TypeScript.
+like: node

@@ -1,0 +1,3 @@
+summary: Print the terminal's name.
+traits: readonly idempotent
+plain: -s --silent

@@ -1,0 +1,5 @@
+summary: Say what names are.
+traits: readonly idempotent
+plain: -a, -t, -p, -P, -f
+operands:
+  NAME...:

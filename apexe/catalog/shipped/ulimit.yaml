@@ -1,0 +1,2 @@
+summary: Show or set limits.
+like: test

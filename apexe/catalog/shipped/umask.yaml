@@ -1,0 +1,2 @@
+summary: Set the mode of new files.
+like: test

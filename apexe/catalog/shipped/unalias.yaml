@@ -1,0 +1,2 @@
+summary: Remove aliases.
+like: test

@@ -1,0 +1,3 @@
+summary: Run a command without buffering.
+like: nohup
+plain: -p

@@ -1,0 +1,3 @@
+summary: Turn spaces into tabs.
+like: expand
+plain: -a --all, --first-only

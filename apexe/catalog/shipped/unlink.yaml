@@ -1,0 +1,4 @@
+summary: Delete one file.
+traits: destructive
+operands:
+  FILE: delete

@@ -1,0 +1,5 @@
+summary: Wait for background commands.
+traits: readonly
+plain: -n, -f
+operands:
+  "[JOB...]":

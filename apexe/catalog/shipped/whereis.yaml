@@ -1,0 +1,2 @@
+summary: Print where programs and their manuals are.
+like: which

@@ -1,0 +1,5 @@
+summary: Print where programs are.
+traits: readonly idempotent
+plain: -a --all, -s
+operands:
+  NAME...:

@@ -1,0 +1,3 @@
+summary: Print the user's name.
+traits: readonly idempotent
+does: prints name

@@ -1,0 +1,3 @@
+summary: Run a command with a virtual display.
+like: nohup
+plain: -a --auto-servernum, -n --server-num N

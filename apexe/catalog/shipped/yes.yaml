@@ -1,0 +1,5 @@
+summary: Print a line for ever.
+traits: readonly idempotent
+syntax: lenient
+operands:
+  "[TEXT...]":

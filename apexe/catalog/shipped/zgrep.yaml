@@ -1,0 +1,2 @@
+summary: Search compressed files.
+like: grep
