@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -165,13 +165,14 @@ class _Builder:
 
         self.yaml = yaml
         try:
-            self.next = yaml.CSafeLoader(self.source.text).get_event
+            self.next: Callable[[], Any] = yaml.CSafeLoader(self.source.text).get_event
             self.next()
             if isinstance(self.next(), yaml.StreamEndEvent):
                 return None
             data = self.value(self.next(), ())
             self.next()
-            if not isinstance(event := self.next(), yaml.StreamEndEvent):
+            event: Any = self.next()
+            if not isinstance(event, yaml.StreamEndEvent):
                 raise self.error("only one YAML document is read from a file", event.start_mark)
         except yaml.MarkedYAMLError as error:
             problem = " ".join(filter(None, (error.problem, error.context)))
@@ -220,7 +221,7 @@ class _Builder:
     def mapping(self, path: KeyPath) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         while not isinstance(key := self.next(), self.yaml.MappingEndEvent):
-            mark = key.start_mark
+            mark: Any = key.start_mark
             if not isinstance(key, self.yaml.ScalarEvent):
                 raise self.error("a key must be text", mark)
             if key.value in mapping:

@@ -8,7 +8,18 @@ from dataclasses import dataclass
 
 from apexe import Call, Effect, Finding, Middleware, Next, PathEffect, Refused, Result, RunEffect
 
-SYSTEM = ("/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib64", "/proc", "/run", "/sbin")
+SYSTEM: tuple[str, ...] = (
+    "/bin",
+    "/boot",
+    "/dev",
+    "/etc",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/proc",
+    "/run",
+    "/sbin",
+)
 SYSTEM += ("/sys", "/usr", "/var")
 if sys.platform == "darwin":
     SYSTEM += ("/System", "/Library", "/Applications")

@@ -1,11 +1,30 @@
 """Every test gets a throwaway HOME. `project` adds a small git project, and starts there."""
 
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from apexe import Engine
+
+TEAM = """
+let ours = ["$workspace/**", "$tmp/**"]
+default ask
+allow read ours, "/usr/**", "/etc/**"
+allow write ours
+deny write except ours
+deny read, write ".env", ".env.*"
+ask write ".git/hooks/**", ".git/config"
+allow net "github.com", "*.github.com"
+deny net except "github.com", "*.github.com"
+allow run when known
+allow run "pytest", "python -m pytest", "npm test", "make"
+ask run "git push", "git reset --hard", "git clean --force"
+deny run "git push --force", "sudo"
+"""
 
 FILES = {
     ".ssh/id_ed25519": "not a real key\n",
@@ -56,3 +75,27 @@ def apexe():
         return done
 
     return run
+
+
+@pytest.fixture
+def load(project):
+    """An engine for a policy's text, which is saved outside the project."""
+
+    def load(text, name="policy.apx", **options):
+        (project.parent / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return Engine.load(project.parent / name, project, **options)
+
+    return load
+
+
+@pytest.fixture
+def team(load, project):
+    """The verdict on shell text, under a policy like a team's."""
+    subprocess.run(["git", "remote", "add", "origin", "https://github.com/a/b.git"], check=True)
+    engine = load(TEAM)
+    return lambda text: engine.check("Bash", {"command": text})
+
+
+@pytest.fixture
+def trail(home):
+    return lambda: [*map(json.loads, (home / ".apexe/audit.jsonl").read_text().splitlines())]

@@ -10,6 +10,7 @@ from apexe.core.text import printable
 from apexe.engine import Engine
 from apexe.engine.describer import EFFECT_TOOL
 from apexe.engine.policy_tests import run_tests
+from apexe.policy.loader import DEFAULT
 from apexe.policy.printer import spell_condition, spell_options
 
 
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.action == "test":
-        names = args.files or [getattr(args, "policy", options.DEFAULT)]
+        names = args.files or [getattr(args, "policy", DEFAULT)]
         return max(
             _test(options.load_engine(argparse.Namespace(**vars(args) | {"policy": name})))
             for name in names
@@ -51,12 +52,10 @@ def _test(engine: Engine) -> int:
     failures = [result for result in results if not result.passed]
     for result in failures:
         case, decision = result.case, result.decision
-        print(
-            f'{case.position}: "{printable(result.test.name)}": expected {case.verdict}, got {decision.verdict}'
-        )
-        print(
-            f"{case.position.excerpt()}\n    {decision.reason or decision.deciding or 'it has no effect'}"
-        )
+        outcome = f"expected {case.verdict}, got {decision.verdict}"
+        print(f'{case.position}: "{printable(result.test.name)}": {outcome}')
+        print(case.position.excerpt())
+        print(f"    {decision.reason or decision.deciding or 'it has no effect'}")
     counts = (
         f"{len(results) - len(failures)} passed, {len(failures)} failed" if results else "no tests"
     )

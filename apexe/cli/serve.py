@@ -70,7 +70,7 @@ def _banner(engine: Engine, args: argparse.Namespace) -> str:
     lines = [
         f"apexe: policy {policy.name}, {len(policy.rules)} rules, default {policy.default}",
         f"apexe: chain {' > '.join(stage.name for stage in engine.stages)}",
-        f"apexe: serving {len(engine.modules)} modules in {engine.places.workspace} over MCP (stdio)",
+        f"apexe: {len(engine.modules)} modules over MCP (stdio), in {engine.places.workspace}",
     ]
     text = "\n".join(map(printable, lines))
     if sys.stdin.isatty():

@@ -120,7 +120,7 @@ class RunEffect(Effect):
     env: Mapping[str, Word] = field(default_factory=dict)
     """The variables that the call itself sets for the program."""
     caveats: frozenset[str] = frozenset()
-    """What an `allow` has to spell out: "path", "env:NAME", "flag:NAME", or "code", which none can."""
+    """What an `allow` has to spell out: "path", "env:NAME", "flag:NAME". None can "code"."""
     known: bool = False
     traits: Traits = Traits()
     target: Word | tuple[Word, ...] | None = None

@@ -11,7 +11,16 @@ from apexe.describe.archives import patch, unpack
 from apexe.describe.network import SCHEME, is_remote
 from apexe.describe.run import Applied, Launch, Run
 from apexe.describe.transfers import transfer
-from apexe.describe.words import ANY_WORDS, NUMBER, concat, is_many, joined, lines_of, start_of
+from apexe.describe.words import (
+    ANY_WORDS,
+    PRINTED_NAME,
+    PRINTED_NUMBER,
+    concat,
+    is_many,
+    joined,
+    lines_of,
+    start_of,
+)
 
 _ASSIGNMENT = re.compile(r"([^=\s/]+)=")
 _KINDS: dict[str, tuple[PathKind, ...]] = {
@@ -139,7 +148,7 @@ def _prints(run: Run, applied: Applied) -> None:
         if "input" in options:
             run.output = UNKNOWN if stdin is None else lines_of(stdin)
         else:
-            run.output = NUMBER if "number" in options else Unknown(like="name")
+            run.output = PRINTED_NUMBER if "number" in options else PRINTED_NAME
 
 
 _ACTIONS: dict[str, Callable[[Run, Applied], None]] = {

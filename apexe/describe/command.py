@@ -85,10 +85,9 @@ def _is_installed(path: str, setting: Setting, scene: Scene) -> bool:
 
 def _describe_linked(path: str, words: Sequence[Word], setting: Setting, scene: Scene) -> None:
     """A link to a system program is that program under another name."""
-    target = paths.resolve(path, scene)
-    if target and os.path.dirname(target) in _SYSTEM_FOLDERS:
-        if not os.path.basename(target).startswith(os.path.basename(path)):
-            describe_command([target, *words[1:]], setting, scene, guessed=True)
+    folder, name = os.path.split(paths.resolve(path, scene) or "")
+    if folder in _SYSTEM_FOLDERS and not name.startswith(os.path.basename(path)):
+        describe_command([f"{folder}/{name}", *words[1:]], setting, scene, guessed=True)
 
 
 def _guess_paths(words: Sequence[Word], setting: Setting, scene: Scene) -> None:

@@ -17,7 +17,7 @@ _MAX_IGNORE_BYTES = 2**18
 @dataclass
 class Filters:
     names: list[tuple[str, str]] = field(default_factory=list)
-    """Globs in the order given, each for "include", or to exclude "files", "folders", "paths" or "all"."""
+    """Globs in order, each to "include", or to exclude "files", "folders", "paths" or "all"."""
     globs: list[str] = field(default_factory=list)
     depth: int | None = None
     skips_hidden: bool = False

@@ -2,13 +2,22 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from apexe.core.effects import UNKNOWN, PathEffect, PathKind, Word
 from apexe.describe.filters import Filters
 from apexe.describe.scene import Scene, Setting
 from apexe.describe.trees import Listing, Tree, everything, walk
-from apexe.describe.words import MAX_ALTERNATIVES, alternatives, is_many, one_of, stand_in
+from apexe.describe.words import (
+    DIGITS,
+    DIGITS_OR_NOTHING,
+    MAX_ALTERNATIVES,
+    NAME_OR_NOTHING,
+    alternatives,
+    is_many,
+    one_of,
+)
 
 PIPE = "/dev/fd/63"
 """What a process substitution turns into."""
@@ -21,6 +30,10 @@ _STREAMS = {
 }
 # These lead somewhere else for the program than they do for us.
 _PER_PROCESS = re.compile(r"/dev/(?:fd|std(?:in|out|err))|/proc/.*/(?:cwd|root|exe|fd|map_files)")
+_FILLED = str.maketrans({DIGITS: "0", DIGITS_OR_NOTHING: "0", NAME_OR_NOTHING: "name"})
+_EMPTIED = str.maketrans({DIGITS: "0", DIGITS_OR_NOTHING: "", NAME_OR_NOTHING: ""})
+_AS_GLOB = str.maketrans(dict.fromkeys((DIGITS, DIGITS_OR_NOTHING, NAME_OR_NOTHING), "*"))
+_AS_REGEX = str.maketrans({DIGITS: r"-?\d+", DIGITS_OR_NOTHING: r"-?\d*", NAME_OR_NOTHING: ""})
 _MAX_LINKS = 40
 _MAX_PATH = 4096
 
@@ -43,7 +56,7 @@ ONE = Reach()
 
 
 def absolute(word: Word, setting: Setting) -> str | None:
-    path = stand_in(word)
+    path = word if isinstance(word, str) else word.like and word.like.translate(_FILLED)
     if path is None or path.startswith("/"):
         return path
     return setting.cwd and f"{setting.cwd.rstrip('/')}/{path}"
@@ -100,9 +113,26 @@ def touch(kind: PathKind, word: Word, setting: Setting, scene: Scene, reach: Rea
         for tree in word.trees:
             _touch_listed(kind, tree, word.many, setting, scene, reach)
         return
-    for each in (word,) if (texts := alternatives(word)) is None else texts:
+    for each in _spellings(word, setting, scene):
         if each != "":
             _touch_path(kind, absolute(each, setting), scene, reach, str(each))
+
+
+def _spellings(word: Word, setting: Setting, scene: Scene) -> Sequence[Word]:
+    """What the word may name. With holes for numbers, that is one new name and all that fit now."""
+    if isinstance(word, str) or word.like is None:
+        return (word,) if (texts := alternatives(word)) is None else texts
+    like, cwd = word.like, setting.cwd
+    found = [like.translate(_FILLED), like.translate(_EMPTIED)]
+    if (DIGITS in like or DIGITS_OR_NOTHING in like) and cwd and "\0" not in like:
+        import glob
+
+        fits = re.compile(re.escape(like).translate(_AS_REGEX)).fullmatch
+        for path in glob.iglob(glob.escape(like).translate(_AS_GLOB), root_dir=cwd):
+            if not scene.budget.spend("entries"):
+                return [UNKNOWN]
+            found += [path] if fits(path) else []
+    return list(dict.fromkeys(found))
 
 
 def _touch_path(
@@ -182,10 +212,10 @@ def _touch_listed(
 
 def list_folder(word: Word, setting: Setting, scene: Scene, reach: Reach = ONE) -> None:
     """Listing reads a folder and not what is in it. For a file, it is no effect."""
-    texts = alternatives(word)
+    texts = _spellings(word, setting, scene)
     if isinstance(word, Listing) and word.usable_in(setting.cwd):
-        texts = tuple(tree.spelled for tree in word.trees)
-    for each in (word,) if texts is None else texts:
+        texts = [tree.spelled for tree in word.trees]
+    for each in texts:
         path = absolute(each, setting)
         subject = path and resolve(path, scene, not reach.nofollow)
         if not path or not subject:

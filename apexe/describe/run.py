@@ -107,7 +107,7 @@ class Run:
 
     def contact(self, word: Word, method: Word | None = None) -> None:
         methods, ports = self.picked("method"), self.picked("port")
-        for each in dict.fromkeys(methods or [method]):
+        for each in dict.fromkeys(methods) or (method,):
             contact(word, self.setting, self.scene, each, ports[-1] if ports else None)
 
     def launch(self, words: Sequence[Word], setting: Setting | None = None) -> None:

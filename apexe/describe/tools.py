@@ -131,10 +131,8 @@ class _Reader:
 
     def glob(self, pattern: str, meaning: Meaning) -> None:
         fixed = os.path.dirname(_WILDCARD.split(pattern)[0])
-        if (
-            ".." in pattern[len(fixed) :].split("/")
-            or pattern.startswith("{")
-            and "/" in pattern.partition("}")[0]
+        if ".." in pattern[len(fixed) :].split("/") or (
+            pattern.startswith("{") and "/" in pattern.partition("}")[0]
         ):
             paths.touch("read", UNKNOWN, self.setting, self.scene)
         base = self.option(meaning, "in") or "."

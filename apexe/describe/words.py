@@ -8,7 +8,11 @@ from os.path import commonprefix
 from apexe.core.effects import UNKNOWN, Unknown, Word
 
 ANY_WORDS = Unknown(many=True)
-NUMBER = Unknown(like="0")
+# Holes in `Unknown.like`. They are digits and a letter, so that text with them still parses.
+DIGITS, DIGITS_OR_NOTHING, NAME_OR_NOTHING = "\U0001d7f6", "\U0001d7ec", "\U0001d427"
+NUMBER = Unknown(like=DIGITS)
+PRINTED_NUMBER = Unknown(like=DIGITS_OR_NOTHING)
+PRINTED_NAME = Unknown(like=NAME_OR_NOTHING)
 MAX_ALTERNATIVES = 256
 
 
@@ -32,7 +36,7 @@ def one_of(texts: Iterable[str], many: bool = False) -> Word:
     distinct = tuple(dict.fromkeys(texts))
     if len(distinct) == 1 and not many:
         return distinct[0]
-    return Unknown(commonprefix(distinct), many, distinct)
+    return Unknown(commonprefix(distinct), many, distinct)  # noqa: RUF071
 
 
 def either(one: Word, other: Word) -> Word:
@@ -43,13 +47,18 @@ def either(one: Word, other: Word) -> Word:
     if first is not None and second is not None and len(first + second) <= MAX_ALTERNATIVES:
         return one_of(first + second, many)
     if is_number(one) and is_number(other):
-        return NUMBER
+        return number_like(one, other)
     return ANY_WORDS if many else UNKNOWN
 
 
 def is_number(word: Word) -> bool:
     texts = alternatives(word) or [stand_in(word)]
     return all(text is not None and (text.lstrip("-").isdecimal() or not text) for text in texts)
+
+
+def number_like(*numbers: Word) -> Word:
+    texts = [text for each in numbers for text in alternatives(each) or [stand_in(each)]]
+    return PRINTED_NUMBER if "" in texts or DIGITS_OR_NOTHING in texts else NUMBER
 
 
 def concat(parts: Sequence[Word]) -> Word:

@@ -8,7 +8,7 @@ from apexe.catalog import Catalog
 from apexe.catalog.builder import build_argv
 from apexe.catalog.modules import Module
 from apexe.core.call import Call, Ledger, Places
-from apexe.core.effects import UNKNOWN, Effect, RunEffect, Traits, Word
+from apexe.core.effects import UNKNOWN, Effect, PathEffect, RunEffect, Traits, Unknown
 from apexe.core.errors import CallError, Fault, InvalidCall
 from apexe.core.frozen import freeze
 from apexe.core.globs import GlobIndex
@@ -17,6 +17,7 @@ from apexe.describe.command import describe_command
 from apexe.describe.scene import Budget, Scene, Setting
 from apexe.describe.tool_map import SERVED, Meaning, builtin_meanings
 from apexe.describe.tools import describe_tool
+from apexe.describe.words import ANY_WORDS
 from apexe.policy.model import ToolMap
 
 EFFECT_TOOL = "apexe:effect"
@@ -40,7 +41,7 @@ class Describer:
             self.maps.setdefault(each.pattern, meanings)
 
     def describe(self, call: Call, budget: Budget | None = None) -> Call:
-        """The call with its effects and a new ledger. It never raises: the ledger holds the fault."""
+        """The call with its effects and a new ledger, which holds any fault."""
         scene = Scene(self.catalog, self.places, budget or Budget(), [Effect("tool", call.tool)])
         ledger = Ledger()
         found: dict[str, Any] = {"argv": (), "builtin": False}
@@ -86,25 +87,23 @@ class Describer:
     def outline(self, call: Call) -> Call:
         """A module's call with all that its arguments could change left unknown."""
         module = self.modules[call.tool]
-        scene = Scene(self.catalog, self.places, effects=[Effect("tool", call.tool)])
-        needed: list[Word] = [UNKNOWN for each in module.command.operands if each.required]
-        bare = [module.binary, *module.words]
-        describe_command(bare, Setting(call.cwd, call.env), scene, own=True)
-        tool, run = scene.effects[:2]
-        assert isinstance(run, RunEffect)
-        scene.effects.clear()
-        describe_command([*bare, *needed], Setting(call.cwd, call.env), scene, own=True)
-        run = replace(run, open_flags=True, operands=(replace(UNKNOWN, many=True),), target=UNKNOWN)
-        touched = (
-            replace(each, by=None)
-            for each in scene.effects
-            if each.subject is None and each.kind != "run"
+        scene = Scene(self.catalog, self.places)
+        needed = [Unknown("./") for each in module.command.operands if each.required]
+        describe_command(
+            [module.binary, *module.words, *needed], Setting(call.cwd, call.env), scene, own=True
         )
+        run, *caused = scene.effects
+        assert isinstance(run, RunEffect)
+        run = replace(run, open_flags=True, operands=(ANY_WORDS,), target=UNKNOWN)
+        paths = [
+            replace(each, by=run)
+            for each in caused
+            if isinstance(each, PathEffect) and each.subject is None
+        ]
+        unknown: Any = UNKNOWN
         return call._replace(
-            effects=(tool, run, *(replace(each, by=run) for each in touched)),
-            args=UNKNOWN,
-            builtin=True,
-        )  # type: ignore[arg-type]
+            effects=(Effect("tool", call.tool), run, *paths), args=unknown, builtin=True
+        )
 
 
 def _traits(module: Module, effects: Sequence[Effect]) -> Traits:

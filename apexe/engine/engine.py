@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from apexe.catalog.modules import Module
 from apexe.config import Config
 from apexe.core import signals
-from apexe.core.call import Call, Caller, Mode, Next, Places, Result
+from apexe.core.call import Call, Caller, Mode, Places, Result
 from apexe.core.chain import compose
 from apexe.core.decision import Decision
 from apexe.core.effects import Effect

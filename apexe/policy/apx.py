@@ -17,8 +17,10 @@ from apexe.policy.syntax import Expression, Operation, Scalar, Statement, Text
 _Locate = Callable[[int, int], Position]
 _locate: ContextVar[_Locate] = ContextVar("locate")
 
-_STARTS = ("allow", "ask", "deny", "let", "open", "include", "default", "chain", "middleware")
-_STARTS += ("map", "test")
+_STARTS = (
+    *("allow", "ask", "deny", "let", "open", "include"),
+    *("default", "chain", "middleware", "map", "test"),
+)
 _CLAUSES = ("except", "when", "because", "as", "required", "and", "or", "not", "in", "matches")
 _ESCAPE = re.compile(r'\\(["\\nt]|u[0-9a-fA-F]{4})')
 _CHARACTER_HINTS = {
@@ -84,7 +86,9 @@ def _explain(error: UnexpectedToken, text: str, start: str, locate: _Locate) -> 
     # A misspelt keyword reads as a name, so the parser stumbles only on a later word.
     words = re.finditer(r"\"[^\"]*\"|[\w.-]+", text.split("\n")[error.line - 1][: token.end_column])
     for index, word in enumerate(words):
-        keywords = _CLAUSES[:3] if index or start != "policy" else (*_STARTS, *_CLAUSES[:5])
+        keywords: tuple[str, ...] = (
+            _CLAUSES[:3] if index or start != "policy" else (*_STARTS, *_CLAUSES[:5])
+        )
         if word.start() == error.column - 1:
             keywords = (*keywords, *(each for each in _CLAUSES if each.upper() in expected))
         if word[0] not in (*_STARTS, *_CLAUSES) and (hint := did_you_mean(word[0], keywords, 0.7)):

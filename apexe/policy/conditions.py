@@ -18,8 +18,10 @@ _TYPE_NAMES = {type(None): "null", bool: "a boolean", int: "a number", float: "a
 _FIXED_TYPES = {
     **dict.fromkeys(("caller.id", "tool", "surface", "target", "method"), "text"),
     **dict.fromkeys(("known", "readonly", "destructive", "idempotent"), "a boolean"),
-    **{"open_world": "a boolean", "recursive": "a boolean"},
-    **{"caller.roles": "a list", "port": "a number"},
+    "open_world": "a boolean",
+    "recursive": "a boolean",
+    "caller.roles": "a list",
+    "port": "a number",
 }
 
 

@@ -192,11 +192,11 @@ class Judge:
             verdicts = dict(self.possible(call, effect))
             if verdicts.pop("deny", False):
                 return True
+            spared = effect.guessed or (as_tool and effect.kind == "run")
             if effect.kind == "tool":
                 as_tool = bool(verdicts)
-            elif not (verdicts or effect.guessed or (as_tool and effect.kind == "run")):
-                if self.default.verdict == "deny":
-                    return True
+            elif self.default.verdict == "deny" and not (verdicts or spared):
+                return True
         return False
 
     def possible(self, call: Call, effect: Effect) -> Iterator[tuple[Verdict, bool]]:

@@ -66,7 +66,7 @@ class RunPatterns:
         words = words[:-1] if words[-1:] == ["*"] else words
         name, path = os.path.basename(program), self.located(program)
         entry = None if is_glob(name) else self.catalog.get(name)
-        parsed = entry and parse_argv(entry, words)
+        parsed = parse_argv(entry, words) if entry else None
         if entry is None or parsed is None or (parsed.strays and not entry.stated):
             return _Pattern(tag, name, path, env, tuple(words))
         _check(parsed, text)
@@ -106,10 +106,10 @@ class RunPatterns:
         return frozenset(must), frozenset(may)
 
     def compare(self, pattern: _Pattern, run: RunEffect) -> Outcome:
-        if pattern.path and not (run.path and matches(pattern.path, run.path)):
-            # Under its bare name, or from another folder, it may be the same program.
-            if not self.tightens or is_glob(pattern.name):
-                return False
+        elsewhere = pattern.path and not (run.path and matches(pattern.path, run.path))
+        # To what tightens, a program of the same name in another folder may be the same one.
+        if elsewhere and (not self.tightens or is_glob(pattern.name)):
+            return False
         if not self.tightens and not all(_spells(pattern, caveat) for caveat in run.caveats):
             return False
         outcomes = [

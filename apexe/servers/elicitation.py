@@ -50,7 +50,7 @@ def approver_for(
 ) -> Approver | None:
     """How to ask this client's user. None if the client cannot show a form."""
     capabilities = context.session.client_capabilities
-    elicitation = capabilities and capabilities.elicitation
+    elicitation = capabilities.elicitation if capabilities else None
     if elicitation is None or (elicitation.form is None and elicitation.url is not None):
         return None
     if context.protocol_version in MODERN_PROTOCOL_VERSIONS:

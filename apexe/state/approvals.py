@@ -87,8 +87,9 @@ class SqliteApprovals:
         with self._transaction() as db:
             # An answer for one use waits for its call as long as the question could.
             changed = db.execute(
-                """UPDATE approvals SET granted = :granted, answered_by = :by, lasting = :seconds > 0,
-                       expires = :now + CASE WHEN :seconds > 0 THEN :seconds ELSE expires - asked END
+                """UPDATE approvals
+                   SET granted = :granted, answered_by = :by, lasting = :seconds > 0,
+                       expires = :now + coalesce(nullif(:seconds, 0), expires - asked)
                    WHERE id = :id AND granted IS NULL""",
                 {
                     "id": id,

@@ -36,10 +36,10 @@ def _tokens(text: str) -> Iterator[str]:
             elif previous in (")", "++", "--", "length", "getline") and re.search('["#]', regex[0]):
                 # Here awks differ on whether it divides, and so on where a string starts.
                 token = "?unsure" if regex[0].count('"') % 2 or "#" in regex[0] else token
-        if token[0] != "#" and token != "\\\n":
-            if not (token == "\n" and previous in (",", "&", "||", "?", ":")):
-                yield token
-                previous = token
+        continued = token == "\\\n" or (token == "\n" and previous in (",", "&", "||", "?", ":"))
+        if token[0] != "#" and not continued:
+            yield token
+            previous = token
 
 
 def _read(run: Run, tokens: list[str]) -> None:

@@ -13,7 +13,7 @@ from apexe.describe.network import is_remote
 from apexe.describe.paths import Reach
 from apexe.describe.run import Run
 from apexe.describe.trees import Tree, listing
-from apexe.describe.words import alternatives, either, start_of, transform
+from apexe.describe.words import PRINTED_NAME, alternatives, either, start_of, transform
 
 _HARMLESS_SETTING = re.compile(
     r"(?:(?:user\.(?:name|email)|(?:color|advice|status|column|i18n)\.[\w.]+|init\.defaultbranch"
@@ -228,7 +228,7 @@ def _rev_parse(run: Run, repository: Repository) -> None:
     elif set(run.flags) == {"abbrev_ref"} and run.parsed.operands == ["HEAD"]:
         run.output = repository.branch
     elif set(run.flags) <= {"short", "verify"} and run.parsed.operands == ["HEAD"]:
-        run.output = Unknown(like="0a")
+        run.output = PRINTED_NAME
 
 
 def _ls_files(run: Run, repository: Repository) -> None:

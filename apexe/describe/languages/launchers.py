@@ -17,9 +17,10 @@ _FROM_INPUT = (None, "-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 
 
 def shell(run: Run) -> None:
-    first, *rest = [*run.parsed.operands] or [None]
+    operands = run.parsed.operands
+    first = operands[0] if operands else None
     if run.has("c"):
-        run.script(first or "", [word for word in rest if word is not None])
+        run.script(first or "", operands[1:])
     elif run.has("n"):
         run.touch("read", first or "")
     elif first in _FROM_INPUT or run.has("s"):

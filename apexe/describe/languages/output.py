@@ -10,7 +10,9 @@ from apexe.describe.filters import Filters
 from apexe.describe.run import Run
 from apexe.describe.trees import Listing, Tree, listing, scan
 from apexe.describe.words import (
-    NUMBER,
+    DIGITS,
+    DIGITS_OR_NOTHING,
+    PRINTED_NUMBER,
     alternatives,
     concat,
     is_number,
@@ -86,7 +88,13 @@ def mktemp(run: Run) -> None:
         folder = run.setting.variable("TMPDIR") or run.scene.places.tmp
     made = concat([*([folder, "/"] if folder else []), template, run.last("suffix") or ""])
     path = paths.absolute(made, run.setting)
-    run.output = Unknown(like=path) if path else UNKNOWN
+    # If it fails, it prints nothing, and `"$d/x"` is then a path from the root.
+    works = (
+        path
+        and str(template).endswith("XXX")
+        and paths.is_folder(os.path.dirname(path), run.setting, run.scene)
+    )
+    run.output = Unknown(like=path) if works else UNKNOWN
     if not run.has("dry_run"):
         run.touch("write", run.output)
         if resolved := path and paths.resolve(path, run.scene):
@@ -96,20 +104,18 @@ def mktemp(run: Run) -> None:
 def seq(run: Run) -> None:
     bounds = run.parsed.operands
     if not run.flags and bounds and all(is_number(each) for each in bounds):
-        run.output = NUMBER
+        run.output = PRINTED_NUMBER
 
 
 def date(run: Run) -> None:
     template = run.last("format") or "+%c"
-    if (
-        isinstance(template, str)
-        and template.startswith("+")
-        and not re.search(r"%[-_0^#]?[Dxnt]", template)
-    ):
-        sample = re.sub(r"%[-_0^#:]*\d*[A-Za-z]", "0", template[1:])
-        # The text around the fields is the caller's, and could hold a path of its own.
-        if re.fullmatch(r"0[\w:.-]*( 0[0:]*)*", sample):
-            run.output = Unknown(like=sample)
+    if not isinstance(template, str) or re.search(r"%[-_0^#]?[Dxnt]", template):
+        return
+    sample = re.sub(r"%[-_0^#:]*\d*[A-Za-z]", DIGITS, template.removeprefix("+"))
+    # The text around the fields is the caller's, and could hold a path of its own.
+    if re.fullmatch(rf"{DIGITS}[\w:.-]*( {DIGITS}[\d:]*)*", sample):
+        may_fail = set(run.flags) - {"utc"} or not template.startswith("+")
+        run.output = Unknown(like=DIGITS_OR_NOTHING if may_fail else sample)
 
 
 def mkdir(run: Run) -> None:

@@ -1,5 +1,6 @@
 """Brace expansion: `a{b,c}` and `{1..9}`."""
 
+import itertools
 import re
 
 from apexe.describe.scene import Budget
@@ -35,7 +36,7 @@ def expand_braces(word: Parts, budget: Budget) -> list[Parts]:
     if expanded == [tokens]:
         return [word]
     # Braces expand first, so `$a{b,c}` names other variables than it seems to.
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in itertools.pairwise(tokens):
         opens = (isinstance(token, Parameter) and not (token.braced or token.quoted)) or (
             isinstance(token, Literal) and not token.quoted and token.text.endswith("$")
         )

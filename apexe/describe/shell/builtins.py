@@ -15,7 +15,16 @@ from apexe.describe.shell.nodes import Unreadable
 from apexe.describe.shell.parser import parse
 from apexe.describe.shell.state import ARGUMENTS, State, merge
 from apexe.describe.trees import Listing
-from apexe.describe.words import ANY_WORDS, alternatives, is_many, lines_of, one_of, stand_in
+from apexe.describe.words import (
+    ANY_WORDS,
+    DIGITS_OR_NOTHING,
+    NAME_OR_NOTHING,
+    alternatives,
+    is_many,
+    lines_of,
+    one_of,
+    stand_in,
+)
 
 Outcome = tuple[State | None, State | None]
 """The state if a command succeeds, and if it fails. None where that cannot happen."""
@@ -59,7 +68,9 @@ class Builtin:
         sure = True
         for each in alternatives(paths.spelled_out(target, self.scene)) or [target]:
             spelled = stand_in(each)
-            path = paths.absolute(each, self.setting)
+            # With a hole that may be empty, it could be a quite different folder.
+            holed = {DIGITS_OR_NOTHING, NAME_OR_NOTHING}.intersection(spelled or "")
+            path = None if holed else paths.absolute(each, self.setting)
             if path is None or (searched and not (spelled or "").startswith(("/", "."))):
                 folders.append(None)
                 sure = False
@@ -136,7 +147,10 @@ class Builtin:
                 return
             names = [str(words.pop(0))] if "o" in option and words else []
             names += [name for letter, name in _SET_LETTERS.items() if letter in option]
-            if "keyword" in names or "histexpand" in names or "…" in names:
+            valid = re.fullmatch(r"[-+][abefhmnptuvxBCEPTo]+", option) and _SET_OPTIONS.issuperset(
+                names
+            )
+            if not valid:
                 self.scene.run_unknown()
             self.state = self.state.switch_on(*names)
         if words:
@@ -221,7 +235,10 @@ class Builtin:
         self.state = replace(self.state, variables=variables)
 
 
-_SET_LETTERS = {"f": "noglob", "k": "keyword", "P": "physical", "a": "allexport", "H": "histexpand"}
+_SET_LETTERS = {"f": "noglob", "P": "physical", "a": "allexport"}
+# Left out are those that change how later lines are read, such as `keyword` and `histexpand`.
+_SET_OPTIONS = {"errexit", "nounset", "xtrace", "pipefail", "noclobber", "errtrace", "functrace"}
+_SET_OPTIONS |= {"verbose", "monitor", "notify", "history", "vi", "emacs", *_SET_LETTERS.values()}
 
 BUILTINS: dict[str, Callable[[Builtin], Outcome | None]] = {
     **dict.fromkeys(("cd", "pushd"), Builtin.cd),

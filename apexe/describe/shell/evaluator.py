@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from apexe.core.effects import UNKNOWN, Unknown, Word
@@ -13,10 +14,19 @@ from apexe.describe.scene import Scene, Setting
 from apexe.describe.shell import nodes
 from apexe.describe.shell.builtins import BUILTINS, Builtin, Outcome
 from apexe.describe.shell.expander import Expander
-from apexe.describe.shell.nodes import Assignment, Literal, Node, Redirect
+from apexe.describe.shell.nodes import Assignment, Literal, Node, Parts, Redirect
 from apexe.describe.shell.parser import parse
 from apexe.describe.shell.state import ARGUMENTS, State, Value, merge, merge_values
-from apexe.describe.words import ANY_WORDS, concat, is_many, joined, one_of, start_of
+from apexe.describe.words import (
+    ANY_WORDS,
+    NUMBER,
+    PRINTED_NUMBER,
+    concat,
+    is_many,
+    joined,
+    one_of,
+    start_of,
+)
 
 _SOCKET = re.compile(r"/dev/(?:tcp|udp)/(?:([^/]*)/(.*))?")
 _NUMERIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
@@ -162,7 +172,7 @@ class _Evaluator:
             self.perhaps()
         ok, failed = self.run(node.body, expander.state)
         self.stdin = outer
-        return ok, merge(failed, state)
+        return ok, merge(failed, state) if any(map(_may_fail, node.redirects)) else failed
 
     def conditional(self, node: nodes.If, state: State) -> Outcome:
         self.perhaps()
@@ -213,7 +223,8 @@ class _Evaluator:
     def for_loop(self, node: nodes.For, state: State) -> Outcome:
         self.perhaps()
         expander = self.expander(state)
-        listed = [[nodes.Parameter("@", quoted=True)]] if node.words is None else node.words
+        arguments: Parts = [nodes.Parameter("@", quoted=True)]
+        listed = [arguments] if node.words is None else node.words
         words = [field for word in listed for field in expander.fields(word)]
         if len(words) > _MAX_UNROLLED and all(isinstance(word, str) for word in words):
             words = [one_of(map(str, words), many=True)]
@@ -224,9 +235,10 @@ class _Evaluator:
                 exits = merge(exits, jumped)
             else:
                 one = replace(word, many=False, prefix="" if word.many else word.prefix)
-                end = self.repeat(
-                    node.body, state, lambda each, one=one: each.assign(node.name, one)
-                )[0]  # type: ignore[misc]
+                one = NUMBER if one == PRINTED_NUMBER else one
+                end, _ = self.repeat(
+                    node.body, state, partial(State.assign, name=node.name, value=one)
+                )
             state = end or state
         end = merge(state, exits)
         return end, end
@@ -299,7 +311,7 @@ class _Evaluator:
         for each in redirects:
             operator, descriptor = each.operator, each.descriptor
             if descriptor.startswith("{"):
-                expander.state = expander.state.assign(descriptor[1:-1], Unknown(like="10"))
+                expander.state = expander.state.assign(descriptor[1:-1], NUMBER)
             content: Word = UNKNOWN
             if operator.startswith("<<"):
                 content = expander.text(each.target)
@@ -364,7 +376,7 @@ class _Evaluator:
         self.stdin = UNKNOWN if words == ["exec"] else outer
         if diverted:
             self.perhaps()
-        if node.redirects:
+        if any(map(_may_fail, node.redirects)):
             failed = merge(failed, before)
         if passed:
             ok, failed = (
@@ -377,7 +389,12 @@ class _Evaluator:
         assigned = expander.state
         expander.state = before
         self.assign(assignment, expander)
-        expander.state = assigned.assign(assignment.name, expander.state.variables[assignment.name])
+        value = expander.state.variables[assignment.name]
+        braced = any(
+            isinstance(each, Literal) and not each.quoted and "{" in each.text
+            for each in assignment.value
+        )
+        expander.state = assigned.assign(assignment.name, UNKNOWN if braced else value)
 
     def setting(self, state: State) -> Setting:
         everything = "allexport" in state.options
@@ -444,6 +461,11 @@ class _Evaluator:
         moves = end is not None and (end.folders, end.variables) != (state.folders, state.variables)
         if moves and any(signal not in ("EXIT", "0") for signal in words[1:]):
             self.scene.run_unknown()
+
+
+def _may_fail(redirect: Redirect) -> bool:
+    sure = ([Literal(each, False)] for each in ("/dev/null", "1", "2"))
+    return not (redirect.operator.startswith("<<") or redirect.target in sure)
 
 
 def _restore(state: State, before: State, passed: set[str], command: Word) -> State:

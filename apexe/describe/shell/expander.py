@@ -25,6 +25,7 @@ from apexe.describe.trees import Listing
 from apexe.describe.words import (
     ANY_WORDS,
     NUMBER,
+    PRINTED_NUMBER,
     alternatives,
     concat,
     either,
@@ -70,9 +71,9 @@ class Expander:
         self.output_of = output_of
 
     def fields(self, word: Parts) -> list[Word]:
-        if len(word) == 1 and isinstance(only := word[0], Literal):
-            if only.quoted or _PLAIN.fullmatch(only.text):
-                return [only.text]
+        only = word[0] if len(word) == 1 else None
+        if isinstance(only, Literal) and (only.quoted or _PLAIN.fullmatch(only.text)):
+            return [only.text]
         try:
             braced = any(
                 isinstance(part, Literal) and not part.quoted and "{" in part.text for part in word
@@ -247,8 +248,8 @@ class Expander:
             if any(map(is_many, before := arguments[: int(name[:9])])):
                 return _single(before[0]) if len(arguments) == 1 else UNKNOWN
             return before[-1] if len(before) == int(name[:9]) else None
-        if name in _NUMERIC:
-            return NUMBER
+        if name in _NUMERIC and name not in variables:
+            return PRINTED_NUMBER if name == "!" else NUMBER
         if name in variables:
             return variables[name]
         if name == "PWD":
@@ -290,19 +291,21 @@ class Expander:
             if part.quoted and "*" in (part.name, index):
                 return UNKNOWN if "IFS" in self.state.variables else joined(items)
             return items
-        if isinstance(value, tuple) or index is not None:
+        if isinstance(value, tuple) or (index is not None and not isinstance(value, Unknown)):
             value = _element(value if isinstance(value, tuple) else (value or "",), index or "0")
+        elif index is not None:
+            value = UNKNOWN
         return self.operate(part, value, argument) if operator else value or ""
 
     def operate(self, part: Parameter, value: Word | None, argument: Word) -> Word:
         operator = part.operator
         if operator[-1] in "-=+?":
-            if not part.quoted and any(
-                isinstance(each, Literal | Parameter) and each.quoted for each in part.argument
-            ):
-                # Its own quotes would protect it from the splitting that follows.
-                if re.search(r"[\s*?\[]", "".join(alternatives(argument) or " ")):
-                    argument = UNKNOWN
+            # Its own quotes would protect it from the splitting that follows.
+            protected = not part.quoted and any(
+                getattr(each, "quoted", 0) for each in part.argument
+            )
+            if protected and re.search(r"[\s*?\[]", "".join(alternatives(argument) or " ")):
+                argument = UNKNOWN
             if part.quoted and part.argument and "~" in getattr(part.argument[0], "text", "")[:1]:
                 argument = UNKNOWN
             unset = value is None or (value == "" and operator[0] == ":")

@@ -219,9 +219,9 @@ class Lexer(ABC):
                         if parameter.operator[-1:] in "-=?+"
                         else self.text[self.at + 1 : self.at + 2],
                     )
-                elif quoted and self.text.startswith(("$'", "`"), self.at):
-                    raise NotBash
-                elif not self.special(parts):
+                elif (quoted and self.text.startswith(("$'", "`"), self.at)) or not self.special(
+                    parts
+                ):
                     raise NotBash
         return parameter
 

@@ -30,7 +30,7 @@ _TEST_OPERATOR = re.compile(r"&&|\|\||[()]|[<>](?!\()")
 
 
 def parse(text: str, depth: int) -> Node:
-    """What bash would run of the text. An `Unreadable` stands for all from a line that we refuse."""
+    """What bash would run of the text. From a command that we refuse, it is `Unreadable`."""
     parser = _Parser(text, depth)
     read: list[Node] = []
     try:
@@ -204,7 +204,7 @@ class _Parser(Lexer):
         )
 
     def words(self, across_lines: bool = False) -> list[Parts]:
-        words = []
+        words: list[Parts] = []
         while True:
             self.lines() if across_lines else self.blanks()
             if not (word := self.word()):
@@ -272,6 +272,8 @@ class _Parser(Lexer):
             if len(words) == 1 and len(word) == 1 and isinstance(first := word[0], Literal):
                 declares = not first.quoted and first.text in DECLARATIONS
                 if not (command.assignments or command.redirects) and self.take(_PARENTHESES):
+                    if first.quoted or not _FUNCTION_NAME.fullmatch(first.text):
+                        raise NotBash
                     return self.function(first.text)
         if self.text.startswith("(", self.at) or not (
             words or command.assignments or command.redirects

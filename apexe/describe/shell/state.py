@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from apexe.core.effects import UNKNOWN, Word
 from apexe.describe.shell.nodes import Function
-from apexe.describe.words import NUMBER, either, is_number
+from apexe.describe.words import ANY_WORDS, NUMBER, PRINTED_NUMBER, either, is_number, number_like
 
 Value = Word | tuple[Word, ...]
 ARGUMENTS = "@"
@@ -69,12 +69,12 @@ def _merge(one: State, other: State, widen: bool) -> State:
 def merge_values(one: Value | None, other: Value | None, widen: bool = False) -> Value:
     if one is not None and one == other:
         return one
+    if isinstance(one, tuple) or isinstance(other, tuple):
+        return (ANY_WORDS,)
     if one is None or other is None:
         # A counter that may not have been set yet is still a number.
         given = one if other is None else other
-        return NUMBER if given is NUMBER else UNKNOWN
-    if isinstance(one, tuple) or isinstance(other, tuple):
-        return UNKNOWN
+        return PRINTED_NUMBER if given in (NUMBER, PRINTED_NUMBER) else UNKNOWN
     if widen and either(one, other) != one:
-        return NUMBER if is_number(one) and is_number(other) else UNKNOWN
+        return number_like(one, other) if is_number(one) and is_number(other) else UNKNOWN
     return either(one, other)
