@@ -16,6 +16,7 @@ _PATHS = {"type": "list", "schema": _PATH}
 _SCHEMA: dict[str, dict[str, Any]] = {
     "config_dir": _PATH,
     "bindings_dir": _PATH,
+    "bindings_pattern": {"type": "string", "empty": False},
     "cache_dir": _PATH,
     "audit_log": _PATH,
     "log_level": {"type": "string", "allowed": LOG_LEVELS},
@@ -45,6 +46,7 @@ class Config:
     bindings_dir: str
     cache_dir: str
     audit_log: str
+    bindings_pattern: str = "*.binding.yaml"
     log_level: str = "info"
     default_timeout: float = 30
     max_output_bytes: int = 64 * 2**20
@@ -58,8 +60,9 @@ class Config:
     def load(cls, **flags: Any) -> "Config":
         """`flags` are fields; one that is None was not given."""
         given = {name: value for name, value in flags.items() if value is not None}
-        values = _from_file(config_file()) | _from_environment() | given
-        folder = values.setdefault("config_dir", os.path.dirname(config_file()))
+        values = _from_file(config_file())
+        folder = _absolute(values.setdefault("config_dir", os.path.dirname(config_file())))
+        values |= _from_apcore(os.path.join(folder, "apcore.yaml")) | _from_environment() | given
         values.setdefault("bindings_dir", os.path.join(folder, "bindings"))
         values.setdefault("cache_dir", os.path.join(folder, "cache"))
         values.setdefault("audit_log", os.path.join(folder, "audit.jsonl"))
@@ -69,6 +72,14 @@ class Config:
             elif _SCHEMA[name] is _PATHS:
                 values[name] = tuple(map(_absolute, value))
         return cls(**values)
+
+    @property
+    def acl_file(self) -> str:
+        return os.path.join(self.config_dir, "acl.yaml")
+
+    @property
+    def overlay_folders(self) -> tuple[str, ...]:
+        return (*self.overlay_dirs, os.path.join(self.config_dir, "overlays"))
 
     @property
     def state_file(self) -> str:
@@ -101,6 +112,17 @@ def _from_file(path: str) -> dict[str, Any]:
             raise error
         print(f"Warning: {error}", file=sys.stderr)
     return {key: value for key, value in document.data.items() if key in _SCHEMA}
+
+
+def _from_apcore(path: str) -> dict[str, Any]:
+    if not os.path.lexists(path) or (document := Document.read(path)).data is None:
+        return {}
+    document.check(
+        {"bindings": {"type": "dict", "schema": {"dir": _PATH, "pattern": _PATH}}},
+        allow_unknown=True,
+    )
+    bindings = document.data.get("bindings", {})
+    return {f"bindings_{key}": bindings[key] for key in ("dir", "pattern") if key in bindings}
 
 
 def _from_environment() -> dict[str, Any]:

@@ -12,12 +12,12 @@ _LEVELS = {"trace": 5, "debug": 10, "info": 20, "warn": 30, "error": 40, "off": 
 _log = logging.getLogger("apexe")
 
 
-def start(level: str) -> None:
+def start(level: str, calls: bool = True) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%H:%M:%S"))
     _log.handlers, _log.propagate = [handler], False
     _log.setLevel(_LEVELS[level])
-    if _log.isEnabledFor(logging.INFO):
+    if calls and _log.isEnabledFor(logging.INFO):
         signals.call_finished.connect(_finished)
         signals.call_refused.connect(_refused)
         signals.approval_answered.connect(_answered)

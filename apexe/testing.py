@@ -11,6 +11,7 @@ from apexe.core.errors import CallError, LoadError, Refused
 from apexe.core.frozen import freeze
 from apexe.core.middleware import Middleware, Services
 from apexe.documents import misfits
+from apexe.policy.acl_file import AclFile
 
 __all__ = ["Outcome", "make_call", "run_stage"]
 
@@ -77,6 +78,7 @@ def run_stage(
         recheck,
         _NoApprovals(),
         lambda *_path, **_options: outcome,
+        AclFile,
     )
     stage = middleware(middleware.with_defaults(options or {}), services)
 

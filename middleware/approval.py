@@ -10,6 +10,7 @@ from apexe import (
     Answer,
     Call,
     Decision,
+    Finding,
     Middleware,
     Next,
     PathEffect,
@@ -30,9 +31,12 @@ class Approval(Middleware):
     schema = {
         "timeout": {"type": "number", "min": 0.001, "default": 120},
         "expires": {"type": "number", "min": 0.001, "default": 900},
+        "bindings": {"type": "boolean", "default": False},
     }
 
     async def __call__(self, call: Call, next: Next) -> Result:
+        if call.needs_approval and self.options["bindings"]:
+            call.ledger.findings.append(Finding(call.effects[0], "ask", "its binding"))
         decision = call.ledger.decision
         if decision.verdict != "ask" or call.dry_run:
             return await next(call)

@@ -1,9 +1,12 @@
 """Modules from `.binding.yaml` files, in the format of Rust apexe."""
 
 import fnmatch
+import marshal
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, cached_property
 from typing import Any
 
 from apexe.catalog.modules import MODULE_ID, Module
@@ -12,7 +15,7 @@ from apexe.core.errors import LoadError
 from apexe.documents import Document, KeyPath
 
 PATTERN = "*.binding.yaml"
-_EVERYDAY = os.path.join(os.path.dirname(__file__), "everyday.binding.yaml")
+EVERYDAY = os.path.join(os.path.dirname(__file__), "everyday.binding.yaml")
 _SCHEME = "exec://"
 _SHELL_SYNTAX = re.compile(r"""[;|&$`\\'"<>()\0]""")
 _KINDS: dict[type, str] = {str: "text", dict: "a map", list: "a list", bool: "true or false"}
@@ -38,12 +41,11 @@ def binding_files(folder: str, pattern: str = PATTERN) -> list[str]:
     return [os.path.join(folder, name) for name in sorted(matching) if not name.startswith(".")]
 
 
-def load_bindings(folder: str, pattern: str = PATTERN, path: str | None = None) -> list[Module]:
-    """Every module in a folder. A program named without a folder is looked for on `path`."""
+def load_bindings(files: Iterable[str]) -> list[Module]:
     origins: dict[str, str] = {}
     modules = []
-    for file in binding_files(folder, pattern):
-        for module in read_binding(file, path):
+    for file in files:
+        for module in parse_binding(Document.read(file)):
             if module.id in origins:
                 message = f"the module {module.id} is in both {origins[module.id]} and {file}"
                 raise LoadError(message, hint="remove or rename one of them")
@@ -52,22 +54,51 @@ def load_bindings(folder: str, pattern: str = PATTERN, path: str | None = None) 
     return modules
 
 
-def everyday_modules(path: str | None = None) -> list[Module]:
-    """The modules that ship with apexe."""
-    return read_binding(_EVERYDAY, path)
+def on_path(modules: Iterable[Module], path: str) -> list[Module]:
+    """The modules, with each program that is named without a folder looked up."""
+
+    @cache
+    def find(name: str) -> str:
+        places = (f"{folder}/{name}" for folder in path.split(":") if folder)
+        return next(
+            (each for each in places if os.path.isfile(each) and os.access(each, os.X_OK)), name
+        )
+
+    return [
+        each if "/" in each.binary else replace(each, binary=find(each.binary)) for each in modules
+    ]
 
 
-def read_binding(file: str, path: str | None = None) -> list[Module]:
+def parse_binding(document: Document) -> list[Module]:
     # Not Cerberus: it needs a third of a millisecond for each of what may be thousands.
-    reader = _Reader(Document.read(file), path)
+    reader = _Reader(document)
     count = len(reader.get(("bindings",), list))
     return [reader.module(("bindings", index)) for index in range(count)]
 
 
+class _Packed(Mapping[str, Any]):
+    """A schema that is unpacked on first use, since most of a thousand modules are never called."""
+
+    def __init__(self, schema: Mapping[str, Any]) -> None:
+        self.packed = marshal.dumps(dict(schema))
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        return dict(marshal.loads(self.packed))
+
+    def __getitem__(self, key: str) -> Any:
+        return self.schema[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.schema)
+
+    def __len__(self) -> int:
+        return len(self.schema)
+
+
 class _Reader:
-    def __init__(self, document: Document, path: str | None) -> None:
+    def __init__(self, document: Document) -> None:
         self.document = document
-        self.path = path
 
     def error(self, where: KeyPath, message: str, hint: str = "") -> LoadError:
         return LoadError(message, self.document.position(*where), hint)
@@ -128,11 +159,7 @@ class _Reader:
         command_path = self.get((*at, "metadata", "command_path"), list, [])
         if words[:1] == (os.path.basename(binary),) and len(command_path) <= len(words):
             words = words[1:]
-        if "/" not in binary:
-            import shutil
-
-            return shutil.which(binary, path=self.path) or binary, words
-        if not os.path.isabs(binary):
+        if "/" in binary and not os.path.isabs(binary):
             raise self.error(where, "a target's program needs an absolute path, or no folder")
         return binary, words
 
@@ -143,7 +170,7 @@ class _Reader:
                 raise self.error((*at, "properties", name), f"`{name}` must be a map")
             for marker in _MARKERS.keys() & schema.keys():
                 self.get((*at, "properties", name, marker), _MARKERS[marker])
-        return dict(self.get(at, dict, {"type": "object"}))
+        return _Packed(self.get(at, dict, {"type": "object"}))
 
 
 def _escalating(annotations: Mapping[str, Any]) -> tuple[str, ...]:

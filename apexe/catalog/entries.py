@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from apexe.catalog import Lookup
@@ -38,11 +40,11 @@ _ABOUT = tuple(
 )
 
 
-def read_entry(name: str, document: Document, lookup: Lookup = lambda name: None) -> Command:
+def read_entry(name: str, document: Document, lookup: Lookup, at: KeyPath = ()) -> Command:
     """The program that a document describes. `lookup` finds the entry that it is `like`."""
     reader = _Reader(document, lookup)
-    command = reader.command([name], document.data, (), Syntax())
-    with reader.at(()):
+    command = reader.command([name], reduce(getitem, at, document.data), at, Syntax())
+    with reader.at(at):
         check_conditions(command)
     return command
 

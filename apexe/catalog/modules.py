@@ -60,6 +60,14 @@ class Module:
             problem = getattr(error, "message", str(error))
             raise LoadError(f"the input schema of {self.id} is not valid: {problem}") from None
 
+    def check_schema(self) -> None:
+        """Raise LoadError now, and not at the first call, if the schema is unusable."""
+        self._validator.is_valid({})
+
+    def needs_approval(self, args: Mapping[str, Any]) -> bool:
+        sent = (args.get(name) is not None and args[name] is not False for name in self.escalating)
+        return self.requires_approval and (not self.escalating or any(sent))
+
     def validate(self, args: Mapping[str, Any]) -> None:
         """Raise InvalidCall unless the arguments fit the schema."""
         names = self.input_schema.get("properties", {})

@@ -8,6 +8,16 @@ from typing import Any
 from apexe.catalog.model import Command, Flag, Operand, Parameter, Role, Syntax, Takes, ValueType
 from apexe.core.effects import Traits
 
+OUTPUT_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "stdout": {"type": "string"},
+        "stderr": {"type": "string"},
+        "exit_code": {"type": "integer"},
+    },
+    "required": ["stdout", "stderr", "exit_code"],
+}
+
 _JSON_TYPES = {"integer": "integer", "number": "number"}
 _LAUNCHES = {"run", "shell", "command", "code"}
 

@@ -14,8 +14,12 @@ COMMANDS = {
     "check": "say what the policy would do with a call, and why",
     "policy": "show the chain and the boundary in force, or work on a policy file",
     "approve": "list the calls that wait for a person, or answer one",
+    "scan": "turn command-line programs into modules",
     "list": "list the modules",
+    "config": "show the installation's settings",
+    "completion": "print a completion script for a shell",
 }
+_LOG_LEVELS = ("trace", "debug", "info", "warn", "error", "off")
 
 
 def positive_number(text: str) -> float:
@@ -32,7 +36,7 @@ def _add_global_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--log-level",
         type=str.lower,
-        choices=("trace", "debug", "info", "warn", "error", "off"),
+        choices=_LOG_LEVELS,
         default=argparse.SUPPRESS,
         metavar="LEVEL",
         help="debug, info (the default), warn, error or off",
@@ -52,6 +56,7 @@ def build_parser(chosen: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
         prog="apexe", description="One policy file for every tool call an AI agent makes."
     )
     parser.add_argument("--version", action="version", version=f"apexe {__version__}")
+    parser.add_argument("--man", action="store_true", help="print the manual page, as roff")
     _add_global_flags(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     for name, summary in COMMANDS.items():
@@ -68,6 +73,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
     parser = build_parser([word for word in words if word in COMMANDS][:1])
     args = parser.parse_args(words)
+    if args.man:
+        from apexe.cli.reference import manual
+
+        print(manual(build_parser()))
+        return 0
     if args.command is None:
         parser.print_help(sys.stderr)
         return 2
@@ -75,9 +85,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     from apexe.config import Config
     from apexe.core.errors import ApexeError
 
+    rust_log = os.environ.get("RUST_LOG", "").lower().removeprefix("apexe=")
     try:
         args.config = Config.load(
-            log_level=getattr(args, "log_level", None),
+            log_level=rust_log if rust_log in _LOG_LEVELS else getattr(args, "log_level", None),
             default_timeout=getattr(args, "timeout", None),
             bindings_dir=getattr(args, "bindings_dir", None),
         )

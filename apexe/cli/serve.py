@@ -16,7 +16,7 @@ from apexe.engine import Engine
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_engine_options(parser)
     options.add_caller_options(parser)
-    parser.add_argument("--name", default="apexe", help="the server's name (apexe)")
+    options.add_serving_options(parser)
     parser.add_argument("--transport", choices=["stdio"], default="stdio")
     parser.add_argument(
         "--show-config",
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if args.show_config:
         print(client_settings(engine, args))
         return 0
-    console_log.start(args.config.log_level)
+    console_log.start(args.config.log_level, calls=not args.no_logging)
     if args.config.log_level != "off":
         print(_banner(engine, args), file=sys.stderr, flush=True)
     asyncio.run(_serve(engine, args))
@@ -57,9 +57,14 @@ def client_settings(engine: Engine, args: argparse.Namespace) -> str:
     words += ["--workspace", engine.places.workspace]
     if hasattr(args, "bindings_dir"):
         words += ["--bindings-dir", engine.config.bindings_dir]
-    for flag, usual in (("name", "apexe"), ("caller", "local"), ("roles", ""), ("timeout", None)):
-        if (value := getattr(args, flag, usual)) != usual:
-            words += [f"--{flag}", str(value)]
+    if hasattr(args, "acl"):
+        words += ["--acl", os.path.abspath(args.acl)]
+    usual = {"name": "apexe", "caller": "local", "roles": ""}
+    for name, value in vars(args).items():
+        if value is True and name.startswith(("no_", "enable_")):
+            words.append(f"--{name.replace('_', '-')}")
+        elif name in (*usual, "prefix", "tags", "timeout") and value != usual.get(name):
+            words += [f"--{name}", str(value)]
     installed = os.path.join(os.path.dirname(sys.executable), "apexe")
     server = {"command": installed if os.path.exists(installed) else "apexe", "args": words}
     return json.dumps({"mcpServers": {args.name: server}}, indent=2)

@@ -121,6 +121,8 @@ class Call(NamedTuple):
     """For a module, the exact command line."""
     traits: Traits = Traits()
     """For a module, how this call of it behaves."""
+    needs_approval: bool = False
+    """For a module, whether its binding says that this call needs a person."""
     builtin: bool = False
     """A module, shell text or a host's own tool: it needs no `allow tool`."""
 

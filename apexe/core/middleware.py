@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol
 
 from apexe.core.call import Answer, Call, Next, Places, Question, Result
-from apexe.core.decision import Decision
+from apexe.core.decision import Decision, Finding
 
 Role = Literal["observes", "rewrites", "guards", "repeats"]
 
@@ -39,6 +39,8 @@ class Services:
     approvals: Approvals
     open_trail: Callable[..., Trail]
     """Takes a path, or None for the configured one."""
+    load_acl: Callable[[str], Callable[[Call], Finding]]
+    """Reads an `acl.yaml` of Rust apexe."""
     own_paths: set[str] = field(default_factory=set)
     """What the guard itself is made of. A stage adds the files that it loads."""
     denied_paths: tuple[str, ...] = ()

@@ -45,6 +45,8 @@ def patch(run: Run, applied: Applied) -> None:
                 for count in ([int(str(strip)[:9])] if strip else [1, -1])
             ]
         links = not isinstance(text, str) or "120000" in text
+        for member in dict.fromkeys(members or ()):
+            run.touch("read", run.under(applied.role, member))
         write_members(run, run.under(applied.role, "."), members, unsettles=links)
 
 

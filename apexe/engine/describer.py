@@ -68,6 +68,7 @@ class Describer:
             argv = build_argv(module, args)
             describe_command(argv, setting, scene, own=True)
             found.update(argv=argv, builtin=True, traits=_traits(module, scene.effects))
+            found["needs_approval"] = module.needs_approval(args)
         elif (
             not call.endpoint
             and call.mode != "host"

@@ -4,11 +4,13 @@ import json
 import os
 import sys
 import time
-from collections.abc import Coroutine, Iterable, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from apexe.catalog.modules import Module
+from apexe.catalog.overlays import overlay_folders
 from apexe.config import Config
 from apexe.core import signals
 from apexe.core.call import Call, Caller, Mode, Places, Result
@@ -21,15 +23,17 @@ from apexe.core.middleware import Services
 from apexe.describe.scene import Budget
 from apexe.describe.tool_map import canonical_tool
 from apexe.engine.describer import Describer
-from apexe.engine.inventory import all_modules, build_catalog, search_path
+from apexe.engine.inventory import all_modules, build_catalog, read_policy, search_path
 from apexe.engine.stages import build_stages, chain_specs
 from apexe.policy import loader
 from apexe.policy.judge import Judge
-from apexe.policy.linker import load_policy
 from apexe.policy.model import Policy
 from apexe.runner.environment import scrubbed
 from apexe.state.approvals import SqliteApprovals
 from apexe.state.trail import AuditTrail
+
+if TYPE_CHECKING:
+    from apexe.policy.acl_file import AclFile
 
 _T = TypeVar("_T")
 _Path = str | os.PathLike[str]
@@ -42,13 +46,19 @@ class Engine:
         workspace: _Path = ".",
         config: Config | None = None,
         modules: Iterable[Module] | None = None,
+        offers: Callable[[Module], bool] = lambda module: True,
     ) -> None:
         self.policy = policy
         self.config = config = config or Config.load()
         self.places = places = _places(workspace)
         found = list(all_modules(config, places.workspace) if modules is None else modules)
+        installed = cache(lambda binary: os.path.isabs(binary) and os.access(binary, os.X_OK))
+        self._known_ids = {each.id for each in found}
+        self._acls: list[AclFile] = []
         self.modules = {
-            each.id: each for each in sorted(found, key=lambda each: each.id) if each.installed
+            each.id: each
+            for each in sorted(found, key=lambda each: each.id)
+            if installed(each.binary) and offers(each)
         }
         self.catalog = build_catalog(config, found)
         self.approvals = SqliteApprovals(config.state_file)
@@ -65,6 +75,7 @@ class Engine:
             self._recheck,
             self.approvals,
             self._open_trail,
+            self._load_acl,
             _own_paths(policy, config),
             config.additional_denied_paths,
             config.allowed_paths,
@@ -75,6 +86,7 @@ class Engine:
         self._waits = any(stage.middleware.waits for stage in judging)
         self._running = compose(self.stages, self._describe, self._execute)
         self._judging = compose(judging, self._describe, _stand_aside)
+        signals.policy_loaded.emit(self)
 
     @classmethod
     def load(
@@ -86,13 +98,8 @@ class Engine:
         modules: Iterable[Module] | None = None,
     ) -> "Engine":
         """`policy` is a file, else a shipped policy. Raises LoadError if it cannot be used."""
-        try:
-            engine = cls(load_policy(os.fspath(policy)), workspace, config, modules)
-        except LoadError as error:
-            signals.policy_failed.emit(os.fspath(policy), error=error)
-            raise
-        signals.policy_loaded.emit(engine)
-        return engine
+        config = config or Config.load()
+        return cls(read_policy(os.fspath(policy), config), workspace, config, modules)
 
     def new_call(
         self,
@@ -190,7 +197,10 @@ class Engine:
         for name, module in self.modules.items():
             if name > after:
                 call = self.new_call(name, mode="dry", caller=caller, surface=surface)
-                if not (enforced and self._judge.never_allows(self._describer.outline(call))):
+                barred = any(acl.ruling(call, True).verdict == "deny" for acl in self._acls)
+                if not (
+                    enforced and (barred or self._judge.never_allows(self._describer.outline(call)))
+                ):
                     yield module
 
     def _describe(self, call: Call, budget: Budget | None = None) -> Call:
@@ -250,6 +260,13 @@ class Engine:
         self.services.own_paths.update((path, f"{path}.lock"))
         return AuditTrail(path, **options)
 
+    def _load_acl(self, path: str) -> "AclFile":
+        from apexe.policy.acl_file import AclFile
+
+        self.services.own_paths.add(os.path.abspath(path))
+        self._acls.append(AclFile(path, self._known_ids))
+        return self._acls[-1]
+
     def _block_on(self, work: Coroutine[Any, Any, _T]) -> _T:
         if self._waits:
             import asyncio
@@ -287,6 +304,12 @@ def _own_paths(policy: Policy, config: Config) -> set[str]:
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     # Any file in its environment could be imported into it.
     environment = sys.prefix if sys.prefix != sys.base_prefix else os.path.join(sys.prefix, "lib")
-    settings = (config.config_dir, config.bindings_dir, config.cache_dir, *config.overlay_dirs)
+    settings = (
+        config.config_dir,
+        config.bindings_dir,
+        config.cache_dir,
+        *config.overlay_dirs,
+        *overlay_folders(()),
+    )
     installed = (package, loader.shipped_folder(), environment, os.path.dirname(loader.MANAGED))
     return {*policy.files, *settings, *installed, os.path.expanduser("~/.apexe")}

@@ -1,13 +1,35 @@
-"""The modules and the catalog that an engine works with."""
+"""What an engine is made from: the policy, the modules and the catalog, each through the cache."""
 
 import os
 from collections.abc import Iterable
 from functools import partial
 
+from apexe.cache import Cache, file_stamp
 from apexe.catalog import Catalog, shipped
-from apexe.catalog.bindings import binding_files, everyday_modules, load_bindings
+from apexe.catalog.bindings import EVERYDAY, binding_files, load_bindings, on_path
+from apexe.catalog.model import Command
 from apexe.catalog.modules import Module, guessed_program
+from apexe.catalog.overlays import overlay_entries, overlay_files
 from apexe.config import Config
+from apexe.core import signals
+from apexe.core.errors import LoadError, Source
+from apexe.policy.linker import load_policy
+from apexe.policy.loader import read_statements
+from apexe.policy.model import Policy
+from apexe.policy.syntax import Statement
+
+
+def read_policy(name: str, config: Config) -> Policy:
+    def read(source: Source) -> list[Statement]:
+        return Cache(config.cache_dir).get(
+            f"policy{source.name}", source.text, partial(read_statements, source)
+        )
+
+    try:
+        return load_policy(name, read)
+    except LoadError as error:
+        signals.policy_failed.emit(name, error=error)
+        raise
 
 
 def search_path(workspace: str) -> str:
@@ -19,12 +41,33 @@ def search_path(workspace: str) -> str:
 
 
 def all_modules(config: Config, workspace: str) -> list[Module]:
-    """The bindings or, if there are none, the everyday modules."""
-    path = search_path(workspace)
-    if binding_files(config.bindings_dir):
-        return load_bindings(config.bindings_dir, path=path)
-    return [module for module in everyday_modules(path) if module.installed]
+    """The bindings or, if there are none, the everyday modules that are installed."""
+    files = binding_files(config.bindings_dir, config.bindings_pattern)
+    name, read = f"bindings{config.bindings_dir}" if files else "everyday", files or [EVERYDAY]
+    stamps = [file_stamp(file) for file in read]
+    modules = on_path(
+        Cache(config.cache_dir).get(name, stamps, partial(load_bindings, read)),
+        search_path(workspace),
+    )
+    return modules if files else [module for module in modules if module.installed]
 
 
 def build_catalog(config: Config, modules: Iterable[Module]) -> Catalog:
-    return Catalog(shipped.lookup, partial(guessed_program, modules=modules))
+    cache = Cache(config.cache_dir)
+
+    def shipped_entry(name: str) -> Command | None:
+        own = shipped.own_name(name, cache)
+        return (
+            cache.get(f"entry-{own}", shipped.stamp(), partial(shipped.lookup, own))
+            if own
+            else None
+        )
+
+    files = list(overlay_files(config.overlay_folders))
+    stamps = (shipped.stamp(), *map(file_stamp, files)) if files else ()
+    overlays = (
+        cache.get("overlays", stamps, partial(overlay_entries, files, shipped.lookup))
+        if files
+        else {}
+    )
+    return Catalog(overlays.get, shipped_entry, partial(guessed_program, modules=modules))

@@ -90,7 +90,7 @@ def _explain(error: UnexpectedToken, text: str, start: str, locate: _Locate) -> 
             _CLAUSES[:3] if index or start != "policy" else (*_STARTS, *_CLAUSES[:5])
         )
         if word.start() == error.column - 1:
-            keywords = (*keywords, *(each for each in _CLAUSES if each.upper() in expected))
+            keywords = (*keywords, *_CLAUSES)
         if word[0] not in (*_STARTS, *_CLAUSES) and (hint := did_you_mean(word[0], keywords, 0.7)):
             return LoadError(
                 f"unknown word `{word[0]}`", locate(error.line, word.start() + 1), hint

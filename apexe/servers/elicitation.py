@@ -77,14 +77,15 @@ async def _ask_by_round_trip(
     timeout: float,
 ) -> Answer:
     # The state is the random id of this very question, and answering uses the id up. So an
-    # answer that is unasked, late, replayed or meant for another call only raises the question.
-    id = approvals.request(question, timeout)
+    # answer that is unasked, late, replayed or meant for another call counts for nothing.
     reply = (params.input_responses or {}).get(_REQUEST)
-    if params.request_state == id and isinstance(reply, types.ElicitResult):
-        approvals.answer(id, _answer(reply))
-        if answer := approvals.redeem(question):
-            return answer
-    raise InputRequired(question, id)
+    if params.request_state is None or not isinstance(reply, types.ElicitResult):
+        raise InputRequired(question, approvals.request(question, timeout))
+    approvals.answer(params.request_state, _answer(reply), key=question.key)
+    if answer := approvals.redeem(question):
+        return answer
+    reason = "this answer came too late, was used before, or is for another call; call again"
+    raise Refused(reason, code="APPROVAL_TIMEOUT")
 
 
 def _answer(reply: types.ElicitResult) -> Answer:

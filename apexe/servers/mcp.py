@@ -10,12 +10,12 @@ from mcp.shared.exceptions import MCPError
 
 from apexe import __version__
 from apexe.catalog.modules import Module
-from apexe.catalog.schema import public_schema
+from apexe.catalog.schema import OUTPUT_SCHEMA, public_schema
 from apexe.core.call import Caller
 from apexe.core.errors import CallError
 from apexe.engine import Engine
 from apexe.servers.elicitation import InputRequired, approver_for
-from apexe.servers.results import OUTPUT_SCHEMA, error_text, result_fields
+from apexe.servers.results import error_text, result_fields
 
 PAGE_SIZE = 200
 

@@ -5,16 +5,6 @@ from typing import Any
 from apexe.core.call import Result
 from apexe.core.errors import CallError
 
-OUTPUT_SCHEMA = {
-    "type": "object",
-    "properties": {
-        "stdout": {"type": "string"},
-        "stderr": {"type": "string"},
-        "exit_code": {"type": "integer"},
-    },
-    "required": ["stdout", "stderr", "exit_code"],
-}
-
 
 def result_fields(result: Result, trace_id: str) -> dict[str, Any]:
     fields: dict[str, Any] = {

@@ -82,17 +82,18 @@ class SqliteApprovals:
             )
             return [Pending(*row) for row in rows]
 
-    def answer(self, id: str, answer: Answer) -> bool:
-        """Whether that question was still waiting."""
+    def answer(self, id: str, answer: Answer, key: str | None = None) -> bool:
+        """Whether that question was still waiting, and had that key if one is given."""
         with self._transaction() as db:
             # An answer for one use waits for its call as long as the question could.
             changed = db.execute(
                 """UPDATE approvals
                    SET granted = :granted, answered_by = :by, lasting = :seconds > 0,
                        expires = :now + coalesce(nullif(:seconds, 0), expires - asked)
-                   WHERE id = :id AND granted IS NULL""",
+                   WHERE id = :id AND granted IS NULL AND key = coalesce(:key, key)""",
                 {
                     "id": id,
+                    "key": key,
                     "now": time.time(),
                     "granted": answer.granted,
                     "by": answer.by,

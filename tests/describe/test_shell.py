@@ -374,3 +374,7 @@ def test_a_computed_number_cannot_hide_a_file_that_exists(team, project):
     (project / ".env.12").touch()
     (project / "link12").symlink_to(".env.12")
     check_all(team, "cat link$((6 * 2))", "deny")
+
+
+def test_an_error_abandons_the_rest_of_its_line(team):
+    assert team("f=.env; echo $((1/0)); f=README.md\ncat $f").verdict == "deny"

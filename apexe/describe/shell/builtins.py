@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from apexe.catalog.parser import Invocation, parse_argv
+from apexe.catalog.parser import Invocation, may_be_flag, parse_argv
 from apexe.core.effects import UNKNOWN, PathEffect, Unknown, Word
 from apexe.describe import paths
 from apexe.describe.actions import assignment
@@ -153,6 +153,8 @@ class Builtin:
             if not valid:
                 self.scene.run_unknown()
             self.state = self.state.switch_on(*names)
+        if words and isinstance(words[0], Unknown) and may_be_flag(words[0]):
+            self.scene.run_unknown()
         if words:
             self.state = self.state.assign(ARGUMENTS, tuple(words))
 

@@ -59,6 +59,7 @@ class _Evaluator:
         self.outputs: list[Word] = []
         self.jumps: list[State] = []
         """The states at each `break`, `continue`, `return` and `exit` so far."""
+        self.aborts: list[State] = []
         self.uncalled: dict[nodes.Function, None] = {}
         self.traps: list[Word] = []
 
@@ -102,17 +103,17 @@ class _Evaluator:
 
     def output_of(self, node: Node, state: State) -> Word:
         """What a subshell prints."""
-        outer = self.outputs, self.jumps, self.stdin
-        self.outputs, self.jumps = [], []
+        outer = self.outputs, self.jumps, self.aborts, self.stdin
+        self.outputs, self.jumps, self.aborts = [], [], []
         self.scene.budget.depth -= 1
         self.run(node, state)
         self.scene.budget.depth += 1
         output = self.printed()
-        self.outputs, self.jumps, self.stdin = outer
+        self.outputs, self.jumps, self.aborts, self.stdin = outer
         return output
 
     def expander(self, state: State) -> Expander:
-        return Expander(state, self.env, self.scene, self.output_of)
+        return Expander(state, self.env, self.scene, self.output_of, self.aborts)
 
     def perhaps(self) -> None:
         """What is printed from here on may not be, or may be printed again."""
@@ -127,6 +128,11 @@ class _Evaluator:
         outcome: Outcome = state, None
         ended = False
         for each in node.nodes:
+            if isinstance(each, nodes.LineEnd):
+                ended &= not self.aborts
+                outcome = outcome[0], merge(outcome[1], *self.aborts)
+                self.aborts.clear()
+                continue
             # What follows an `exit` is judged all the same.
             reached = merge(*outcome)
             ended |= reached is None
@@ -352,6 +358,8 @@ class _Evaluator:
 
     def simple(self, node: nodes.Simple, state: State) -> Outcome:
         expander = self.expander(state)
+        if any(each.startswith(("readonly", "failglob")) for each in state.options):
+            self.aborts.append(state)
         words: list[Word] = []
         for word in node.words:
             if isinstance(word, Assignment):
@@ -464,7 +472,7 @@ class _Evaluator:
 
 
 def _may_fail(redirect: Redirect) -> bool:
-    sure = ([Literal(each, False)] for each in ("/dev/null", "1", "2"))
+    sure: list[Parts] = [[Literal(each, False)] for each in ("/dev/null", "1", "2")]
     return not (redirect.operator.startswith("<<") or redirect.target in sure)
 
 

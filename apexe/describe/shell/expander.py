@@ -64,7 +64,10 @@ class Expander:
         env: Mapping[str, str],
         scene: Scene,
         output_of: Callable[[Node, State], Word],
+        aborts: list[State],
     ) -> None:
+        self.aborts = aborts
+        """Each state in which an expansion may fail."""
         self.state = state
         self.env = env
         self.scene = scene
@@ -207,6 +210,7 @@ class Expander:
 
     def compute(self, expression: Word, parts: Parts | None = None) -> None:
         """Arithmetic evaluates its variables' text in turn, where `a[$(…)]` runs a command."""
+        self.aborts.append(self.state)
         texts = alternatives(expression) or (
             [expression.like] if isinstance(expression, Unknown) and expression.like else None
         )
@@ -267,6 +271,8 @@ class Expander:
         if index is not None and not whole:
             self.compute(index, part.index)
         operator = part.operator
+        if part.prefix or part.index is not None or operator[-1:] in ("@", "*", "?", "="):
+            self.aborts.append(self.state)
         # The argument is expanded only sometimes, so what it assigns is only perhaps assigned.
         before = self.state
         argument = self.text(part.argument) if part.argument else ""

@@ -142,6 +142,11 @@ class Function:
 
 
 @dataclass(slots=True)
+class LineEnd:
+    """Where bash goes on after an error in an expansion has made it abandon a line."""
+
+
+@dataclass(slots=True)
 class Unreadable:
     """The rest of a text that is not bash as we know it."""
 
@@ -160,5 +165,6 @@ Node = (
     | Test
     | Compute
     | Function
+    | LineEnd
     | Unreadable
 )

@@ -36,11 +36,11 @@ def parse(text: str, depth: int) -> Node:
     try:
         if "\0" in text:
             raise NotBash
-        parser.commands(read)
+        parser.commands(read, outermost=True)
         parser.finish()
     except NotBash:
         read.append(nodes.Unreadable())
-    return nodes.Sequence(read)
+    return nodes.Sequence([*read, nodes.LineEnd()])
 
 
 class _Parser(Lexer):
@@ -103,9 +103,12 @@ class _Parser(Lexer):
         self.commands(read)
         return read[0] if len(read) == 1 else nodes.Sequence(read)
 
-    def commands(self, read: list[Node]) -> None:
+    def commands(self, read: list[Node], outermost: bool = False) -> None:
         while True:
+            start = self.at
             self.lines()
+            if outermost and "\n" in self.text[start : self.at]:
+                read.append(nodes.LineEnd())
             if self.text[self.at : self.at + 1] in ("", ")", ";") or self.keyword() in _CLOSERS:
                 return
             node = self.and_or()
@@ -268,6 +271,9 @@ class _Parser(Lexer):
                 continue
             if not (word := self.word()):
                 break
+            head = word[0] if declares or not words else None
+            if isinstance(head, Literal) and not head.quoted and _ASSIGNMENT.match(head.text):
+                raise NotBash  # An assignment whose name is split over two lines.
             words.append(word)
             if len(words) == 1 and len(word) == 1 and isinstance(first := word[0], Literal):
                 declares = not first.quoted and first.text in DECLARATIONS

@@ -1,0 +1,146 @@
+"""Building blocks for usage lines: `tool [-abc] [-o FILE] source ... target`."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from apexe.catalog.model import Takes
+from apexe.scanner.model import ScannedFlag, ScannedOperand
+from apexe.scanner.options import SPELLING, spellings_of, token_end
+
+_HEADING = re.compile(r"\s*(?:usage|synopsis)\b:?", re.I)
+_NOT_AN_OPERAND = re.compile(
+    r"(?i)(?:.*[-_ ])?(?:options?|option\(s\)|opts|flags?|switches|(?:sub)?command|expression)"
+)
+_FLAG = re.compile(rf"(?<![\w<>=-])({SPELLING})")
+
+
+def split_usage(lines: Sequence[str], words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Each way to call the command, without its name, and the lines that are not usage."""
+    names = "|".join(map(re.escape, {words[0], words[-1]}))
+    named = re.compile(rf"\s*(?:or:?\s+)?(?:\$ )?(?:\S*/)?(?:{names})(?:\.\w+)?(?:\s+|$)")
+    start = next((n for n, line in enumerate(lines) if _HEADING.match(line)), None)
+    if start is None:
+        start = next(
+            (
+                n
+                for n, line in enumerate(lines[:3])
+                if named.match(line) and re.search(r"[\[<]", line)
+            ),
+            len(lines),
+        )
+    forms: list[str] = []
+    end = start
+    for end in range(start, len(lines) + 1):
+        line = (
+            _HEADING.sub("", lines[end], 1)
+            if start == end < len(lines)
+            else "".join(lines[end : end + 1])
+        )
+        if not line.strip():
+            if forms or end > start + 2:
+                break
+        elif found := named.match(line):
+            forms.append(line[found.end() :])
+        elif not forms and not line.strip().startswith("-"):
+            forms.append(line.strip().partition(" ")[2])
+        elif (
+            forms
+            and line[0] == " "
+            and (line.strip()[0] in "[<({|" or re.match(r" {8}", line))
+            and "  " not in line.strip()
+        ):
+            forms[-1] += f" {line.strip()}"
+        else:
+            break
+    forms = [re.split(r"\s{3,}", form.strip())[0] for form in forms]
+    for word in words[1:]:
+        forms = [
+            re.sub(rf"^((?:\[[^\]]*\]\s+)*){re.escape(word)}(?:\s+|$)", "", form) for form in forms
+        ]
+    return forms, [*lines[:start], "", *lines[end:]]
+
+
+def usage_flags(forms: Sequence[str], bundles: bool) -> list[ScannedFlag]:
+    """A flag in brackets of its own shows best whether it takes a value."""
+    best: dict[str, tuple[bool, ScannedFlag]] = {}
+    for form in forms:
+        for found in _FLAG.finditer(form):
+            written, rest = found[1], form[found.end() :]
+            # In `(-m | --message) <text>`, the value follows the group.
+            if group := re.match(rf"(?:\s*\|\s*{SPELLING})*[)}}](?= <)", rest):
+                rest = rest[group.end() :]
+            takes, placeholder = _value(rest)
+            enclosed = form.count("[", 0, found.start()) > form.count("]", 0, found.start())
+            spellings = spellings_of(written)
+            if bundles and re.fullmatch(r"-\w{2,}", written):
+                spellings, takes = [(f"-{letter}", False) for letter in written[1:]], "none"
+            for spelling, negated in spellings:
+                flag = ScannedFlag([spelling], "none" if negated else takes, placeholder)
+                if spelling not in best or enclosed > best[spelling][0]:
+                    best[spelling] = enclosed, flag
+    return [flag for _, flag in best.values()]
+
+
+def _value(rest: str) -> tuple[Takes, str]:
+    if found := re.match(r"\[=?([^\]]+)\]|\s\[([^-\]][^\]]*)\]\]", rest):
+        return "optional", found[1] or found[2]
+    if found := re.match(
+        r"=(\S+)|\s?(<[^>]+>)|\s((?:\[[^-\]]+\])?[\w#{][^\s\]]*(?: \| \w[^\s\]]*)*)", rest
+    ):
+        return "required", (found[1] or found[2] or found[3]).strip("<>]").replace(" ", "")
+    return "none", ""
+
+
+def usage_operands(forms: Sequence[str], flags: Sequence[ScannedFlag]) -> list[ScannedOperand]:
+    valued = {spelling for flag in flags if flag.takes == "required" for spelling in flag.spellings}
+    ways = [list(_operands(form, valued, True)) for form in forms]
+    operands = next(filter(None, ways), [])
+    fewest = min((sum(each.required for each in way) for way in ways), default=0)
+    repeating = {each.name for way in ways for each in way if each.repeats}
+    for index, operand in enumerate(operands):
+        operand.repeats = operand.name in repeating
+        operand.required &= index < fewest
+    return list({operand.name: operand for operand in operands}.values())
+
+
+def _operands(text: str, valued: set[str], required: bool) -> Iterator[ScannedOperand]:
+    at, skips, found = 0, False, []
+    while at < len(text):
+        end = max(token_end(text, at), at + 1)
+        token, at = text[at:end].strip(), end
+        if not token:
+            continue
+        repeats, bare = token.endswith("..."), token.rstrip(".")
+        if token == "|":
+            break
+        if skips or token.startswith("-"):
+            skips = not skips and token in valued
+        elif not bare.strip("[]. "):
+            for last in found[-1:]:
+                last.repeats = True
+        elif (
+            bare[0] in "[("
+            and bare[-1] in "])"
+            and not bare[1:].startswith("-")
+            and token_end(bare, 0) == len(bare)
+            and not re.search(r"\][\w.]*\[?\w", bare)
+        ):
+            inner = list(_operands(bare[1:-1], valued, required and bare[0] == "("))
+            for each in inner:
+                each.repeats |= repeats
+            found += inner
+        elif not re.match(r"[\[({]+-", bare) and not re.fullmatch(r"\{.*,.*\}", bare):
+            names = re.findall(
+                r"[A-Za-z][\w-]*(?: [a-z]+)*", re.sub(r"\[[^\]]*\]|\(s\)", "", bare) or bare
+            )
+            if names and not _NOT_AN_OPERAND.fullmatch(names[0]):
+                name = re.sub(r"\W+", "_", names[0].lower())
+                found.append(
+                    ScannedOperand(name, required, repeats or "..." in bare or "(s)" in bare)
+                )
+    # `FILE [FILE ...]` is one operand.
+    for index, operand in enumerate(found):
+        twins = [each for each in found if each.name == operand.name]
+        if twins[0] is found[index]:
+            operand.repeats |= len(twins) > 1
+            yield operand
