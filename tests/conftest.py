@@ -99,3 +99,9 @@ def team(load, project):
 @pytest.fixture
 def trail(home):
     return lambda: [*map(json.loads, (home / ".apexe/audit.jsonl").read_text().splitlines())]
+
+
+@pytest.fixture(scope="session")
+def package_settings():
+    """The environment before HOME is replaced, which tells pip where packages come from."""
+    return dict(os.environ)

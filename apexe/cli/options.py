@@ -76,9 +76,8 @@ def _with_flags(policy: Policy, args: argparse.Namespace) -> Policy:
     specs = chain_specs(policy)
     for spec in specs:
         if spec.required and spec.name in dropped:
-            raise ApexeError(
-                f"--{dropped[spec.name].replace('_', '-')} would drop a stage that {spec.position} requires"
-            )
+            flag = dropped[spec.name].replace("_", "-")
+            raise ApexeError(f"--{flag} would drop a stage that {spec.position} requires")
     specs = [spec for spec in specs if spec.name not in dropped]
     if "acl" in given:
         stage = StageSpec("acl", {"file": os.path.abspath(args.acl)})

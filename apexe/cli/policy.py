@@ -64,7 +64,9 @@ def _test(engine: Engine) -> int:
 
 
 def _path(engine: Engine, guard: Any, args: argparse.Namespace) -> None:
-    effects = engine.effects_of(EFFECT_TOOL, {args.mode: args.path})
+    # A writer may also delete it, with all that it holds.
+    kinds = ("write", "delete") if args.mode == "write" else ("read",)
+    effects = [each for kind in kinds for each in engine.effects_of(EFFECT_TOOL, {kind: args.path})]
     finding = next(filter(None, map(guard.examine, effects)), None)
     answer: dict[str, Any] = {
         "path": args.path,

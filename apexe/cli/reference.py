@@ -19,7 +19,8 @@ def _described(parser: argparse.ArgumentParser) -> Iterator[str]:
     for action in parser._actions:
         if action.help not in (None, argparse.SUPPRESS) and action.dest != "help":
             value = action.metavar or ("|".join(map(str, action.choices)) if action.choices else "")
-            yield f".TP\n{_roff(' '.join([', '.join(action.option_strings), str(value)]).strip())}\n{_roff(str(action.help))}"
+            tag = f"{', '.join(action.option_strings)} {value}".strip()
+            yield f".TP\n{_roff(tag)}\n{_roff(str(action.help))}"
 
 
 def manual(parser: argparse.ArgumentParser) -> str:

@@ -225,7 +225,8 @@ class _Progress:
         self.counts[what] += 1
         done = self.counts["programs"]
         bar = ("#" * (20 * done // self.total)).ljust(20, ".")
-        line = f"[{bar}] {done}/{self.total} programs, {self.counts['probes']} probes: {printable(name)[:24]}"
+        probes = f"{self.counts['probes']} probes: {printable(name)[:24]}"
+        line = f"[{bar}] {done}/{self.total} programs, {probes}"
         print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:

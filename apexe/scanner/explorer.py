@@ -95,19 +95,27 @@ def _join(page: Page, manual: Page | None) -> None:
     page.description = manual.description or page.description
     page.examples = page.examples or manual.examples
     by_spelling = {spelling: flag for flag in page.flags for spelling in flag.spellings}
+    # Where the help is about as full, what only the manual has is not in this build.
+    shown = sum(not by_spelling.keys().isdisjoint(flag.spellings) for flag in manual.flags)
+    adds = not page.subcommands and shown < 0.8 * len(manual.flags)
     for flag in manual.flags:
         known = [by_spelling[each] for each in flag.spellings if each in by_spelling]
         new = [each for each in flag.spellings if each not in by_spelling]
         for each in known:
             each.sources.add("man")
+            if (
+                (each.takes, flag.takes) == ("none", "required")
+                and each.spellings == flag.spellings
+                and each.spellings[0].startswith("--")
+            ):
+                each.takes, each.placeholder = flag.takes, flag.placeholder
             each.description = each.description or flag.description
-        if new and not page.subcommands:
-            twin = next((each for each in known if each.takes == flag.takes), None)
-            if twin:
-                twin.spellings += new
-            else:
-                flag.spellings, flag.sources = new, {"man"}
-                page.flags.append(flag)
+        twin = next((each for each in known if each.takes == flag.takes), None)
+        if twin:
+            twin.spellings += new
+        elif new and adds:
+            flag.spellings, flag.sources = new, {"man"}
+            page.flags.append(flag)
 
 
 def _corroborate(page: Page, completions: Page) -> None:

@@ -9,7 +9,10 @@ from apexe.catalog.roles import PATH_ACTIONS
 from apexe.core.effects import Traits
 from apexe.scanner.model import ScannedCommand, ScannedFlag, ScannedOperand
 
-_READONLY = "list ls show get status info version help describe view cat log diff search find check inspect display print whoami top ps"
+_READONLY = (
+    "list ls show get status info version help describe view cat log diff search find check "
+    "inspect display print whoami top ps"
+)
 _DESTRUCTIVE = "delete rm remove destroy purge drop kill prune clean reset format wipe erase"
 _IDEMPOTENT = "get list show status info describe version help check"
 _OPEN_WORLD = (
@@ -79,6 +82,10 @@ def command_of(
                 summary=f"One of: {', '.join(page.subcommands)}"[:400],
             )
         ]
+    traits = _traits(scanned.words, entry)
+    if page.subcommands and operands:
+        # An operand can name any of them.
+        traits = replace(traits, readonly=False, idempotent=False)
     separable = entry.syntax.end_of_options if entry else page.end_of_options
     return Command(
         scanned.words[-1],
@@ -86,7 +93,7 @@ def command_of(
         flags=tuple(flags),
         operands=tuple(operands),
         traits=replace(
-            _traits(scanned.words, entry),
+            traits,
             **{key: value for key, value in annotations.items() if key != "requires_approval"},
         ),
         syntax=Syntax(end_of_options=separable),
@@ -254,4 +261,4 @@ def _stated_operand(operand: Operand, entry: Command) -> Operand:
     placement = "before-flags" if entry.language == "find" else operand.placement
     return replace(
         operand, required=operand.required and not operand.absent_with, placement=placement
-    )  # type: ignore[arg-type]
+    )

@@ -96,7 +96,7 @@ def _plain(text: str) -> str:
 
 def _mdoc(words: list[str], name: str) -> str:
     text, closers, glued = "", "", True
-    for word, following in zip(words, [*words[1:], ""], strict=True):
+    for word, following in zip(words, [*words[1:], ""], strict=False):
         piece = {"Fl": "-", "Op": "[", "Oo": "[", "Oc": "]", "Nm": name, "Aq": "<"}.get(word, word)
         if word == "Ar" and not following:
             piece = "file"

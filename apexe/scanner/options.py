@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from apexe.catalog.model import Takes
 from apexe.scanner.model import ScannedFlag
 
-SPELLING = r"(?:--(?:\[[a-z]+-?\])?[A-Za-z0-9][\w.+-]*(?<![.])(?:\[-[\w-]+\]|\[[a-z]{1,3}\](?=[\s,]|$))?|-(?:\[no-?\])?[A-Za-z0-9][\w-]*|-[?#@:.%](?!\w))"
+_LONG = r"--(?:\[[a-z]+-?\])?[A-Za-z0-9][\w.+-]*(?<![.])(?:\[-[\w-]+\]|\[[a-z]{1,3}\](?=[\s,]|$))?"
+SPELLING = rf"(?:{_LONG}|-(?:\[no-?\])?[A-Za-z0-9][\w-]*|-[?#@:.%](?!\w))"
 _SPELLING = re.compile(SPELLING)
 _NEXT = re.compile(rf"\s*(?:,|/|\||;| or )\s*(?={SPELLING})| {{1,2}}(?=--\w)| (?=-\w\b)")
+_PATTERN = re.compile(r"-(?:NUM|NUMBER|COUNT|\d{3,})$|--[A-Z]{3,}-[a-z]")
 _CLOSERS = {"<": ">", "[": "]", "{": "}", "(": ")"}
 _UPPER = re.compile(r"[A-Z#][^a-z]*$|[A-Z_]{2,}[\[=:|/<,(]")
 
@@ -50,13 +52,15 @@ class _Form:
 
 def entries(lines: Iterable[str]) -> list[Entry]:
     found: list[Entry] = []
-    current, column = None, 0
+    current, column, previous = None, 0, ""
     for line in lines:
         text = line.strip()
         indent = len(line) - len(line.lstrip())
         if not text:
             continue
-        starts = _SPELLING.match(text) is not None
+        # After the ranges `N-` and `N-M` comes `-M`, which is no flag.
+        starts = _SPELLING.match(text) is not None and not re.match(r"[A-Z]-[A-Z]\s", previous)
+        previous = text
         if (
             current
             and indent > current.indent
@@ -96,6 +100,9 @@ def _heads(head: str, dialect: Dialect) -> Iterator[tuple[list[_Form], str]]:
 
 
 def _read_head(head: str, dialect: Dialect) -> tuple[list[_Form], str]:
+    # `-kWORD, --keyword=WORD`, and `-1 ("one"), --single`.
+    head = re.sub(r"^(-\w)([A-Z]{2,})(?=, --[\w-]+=\2)", r"\1 \2", head)
+    head = re.sub(r'^(-\w) \("\w+"\)', r"\1", head)
     forms: list[_Form] = []
     at = 0
     while spelling := _SPELLING.match(head, at):
@@ -139,8 +146,9 @@ def _value_end(head: str, at: int, dialect: Dialect, first: bool) -> int:
     if word[0] in "<[{" or word == "..." or (word[0] == "(" and "|" in word):
         return end
     if dialect.tags:
-        return end if first and word[0].isalnum() or word[0] in "#\"'=" else 0
-    if not dialect.bare_values or word in (":", "-"):
+        return end if (first and word[0].isalnum()) or word[0] in "#\"'=" else 0
+    one_word_summary = word.istitle() and word[1:].islower() and re.match(r"$|  +-", after)
+    if not dialect.bare_values or word in (":", "-") or one_word_summary:
         return 0
     if _UPPER.match(word) and (
         alone or (first and word not in ("A", "I")) or _UPPER.match(after.split()[0])
@@ -159,7 +167,7 @@ def _classify(form: _Form, dialect: Dialect) -> None:
         choices = dialect.bracketed_choices and "|" in bare and not form.attached
         form.takes = (
             "optional"
-            if (wrapped and not choices) or re.search(r"\w\[=.*\]$", bare) and bare[0].islower()
+            if (wrapped and not choices) or (re.search(r"\w\[=.*\]$", bare) and bare[0].islower())
             else "required"
         )
         form.value = bare.strip("=[]<> ") if wrapped else bare.lstrip("=").strip("<> ")
@@ -218,7 +226,7 @@ def _group(forms: list[_Form], description: str) -> Iterator[ScannedFlag]:
                 ScannedFlag([], takes, form.value * (takes != "none"), description),
             )
             flag.repeats |= form.repeats
-            if spelling not in flag.spellings and spelling not in ("-NUM", "-NUMBER", "-COUNT"):
+            if spelling not in flag.spellings and not _PATTERN.match(spelling):
                 flag.spellings.append(spelling)
     return (flag for flag in groups.values() if flag.spellings)
 

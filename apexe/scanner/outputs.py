@@ -141,7 +141,7 @@ def grammar(program: ScannedProgram) -> Iterator[dict[str, Any]]:
 
 
 def merged_acl(path: str, scanned: Sequence[Binding]) -> str | None:
-    """The file with the scanned modules filed anew, and all else kept. None if it needs no change."""
+    """The file with the scanned modules filed anew and all else kept, or None for no change."""
     document = read_acl(path) if os.path.exists(path) else None
     before = document.data if document else {"default_effect": "deny", "rules": []}
     acl = json.loads(json.dumps(before))
@@ -182,9 +182,8 @@ def skill(binding: Binding) -> str:
         kind = each["type"] if isinstance(each["type"], str) else " or ".join(each["type"])
         conflicts = ", ".join(each.get("x-apexe-conflicts-with", ()))
         text = each.get("description", "") + (conflicts and f" Conflicts with: {conflicts}.")
-        lines.append(
-            f"| `{cell(key)}` | {kind} | {'yes' if key in schema.get('required', ()) else 'no'} | {cell(text)} |"
-        )
+        required = "yes" if key in schema.get("required", ()) else "no"
+        lines.append(f"| `{cell(key)}` | {kind} | {required} | {cell(text)} |")
     lines += ["", "## Returns", "", "`stdout`, `stderr` and `exit_code`.", "", "## Behavior", ""]
     lines += [
         f"- {key}: {str(value).lower()}"

@@ -73,7 +73,7 @@ class HelpParser:
         )
         flags = options.flags_of(listed, dialect)
         known = {spelling for flag in flags for spelling in flag.spellings}
-        bundles = sum(re.fullmatch(r"-[a-z]\w{2,}", each) is not None for each in known) < 2
+        bundles = sum(re.fullmatch(r"-([a-z])(?!\1)\w{2,}", each) is not None for each in known) < 2
         return flags + [
             flag for flag in usage.usage_flags(forms, bundles) if flag.spellings[0] not in known
         ]

@@ -104,7 +104,7 @@ def usage_operands(forms: Sequence[str], flags: Sequence[ScannedFlag]) -> list[S
 
 
 def _operands(text: str, valued: set[str], required: bool) -> Iterator[ScannedOperand]:
-    at, skips, found = 0, False, []
+    at, skips, found = 0, False, list[ScannedOperand]()
     while at < len(text):
         end = max(token_end(text, at), at + 1)
         token, at = text[at:end].strip(), end

@@ -43,7 +43,7 @@ def touched(trace, root):
         paths = [os.path.join(folder or root, path) for folder, path in PATH.findall(arguments)]
         if name.startswith("open") and "O_PATH" not in arguments:
             kind = "write" if re.search("O_WRONLY|O_RDWR|O_CREAT", arguments) else "read"
-            if kind == "write" or not os.path.isdir(paths[0]) and "O_DIRECTORY" not in arguments:
+            if kind == "write" or (not os.path.isdir(paths[0]) and "O_DIRECTORY" not in arguments):
                 yield kind, paths[0]
         elif name.startswith(("unlink", "rmdir", "rename")):
             yield from zip(("delete", "write"), paths, strict=False)
