@@ -18,7 +18,8 @@ run: $(VENV)/has-run
 test: $(VENV)/has-test
 	$(BIN)/pytest -q -n auto
 
-e2e: $(VENV)/has-e2e
+e2e: $(VENV)/has-test
+	bash .ci/agent-hosts $${APEXE_PEERS:-.peers}/hosts
 	$(BIN)/pytest -q -n 2 -m install
 
 bench: $(VENV)/has-bench

@@ -8,9 +8,10 @@ _HOMES = {
     "apexe.core.decision": "Decision Finding Verdict",
     "apexe.core.effects": "Effect NetEffect PathEffect RunEffect Traits Unknown",
     "apexe.core.errors": "ApexeError CallError Failed InvalidCall LoadError Refused",
-    "apexe.core.middleware": "Middleware Services",
+    "apexe.core.middleware": "Middleware Services Window",
     "apexe.core.text": "printable",
     "apexe.engine": "Engine",
+    "apexe.hosts.frameworks.guard": "Guard",
 }
 
 TYPE_CHECKING = False
@@ -20,9 +21,10 @@ if TYPE_CHECKING:
     from apexe.core.decision import Decision, Finding, Verdict
     from apexe.core.effects import Effect, NetEffect, PathEffect, RunEffect, Traits, Unknown
     from apexe.core.errors import ApexeError, CallError, Failed, InvalidCall, LoadError, Refused
-    from apexe.core.middleware import Middleware, Services
+    from apexe.core.middleware import Middleware, Services, Window
     from apexe.core.text import printable
     from apexe.engine import Engine
+    from apexe.hosts.frameworks.guard import Guard
 else:
 
     def __getattr__(name):
@@ -47,6 +49,7 @@ __all__ = [
     "Engine",
     "Failed",
     "Finding",
+    "Guard",
     "InvalidCall",
     "LoadError",
     "Middleware",
@@ -62,6 +65,7 @@ __all__ = [
     "Traits",
     "Unknown",
     "Verdict",
+    "Window",
     "printable",
     "signals",
 ]

@@ -1,17 +1,19 @@
 """For middleware authors: run one stage on one call, with no policy and no program."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from apexe.catalog import Catalog, shipped
 from apexe.core.call import Answer, Call, Caller, Next, Places, Question, Result
 from apexe.core.decision import Decision
 from apexe.core.errors import CallError, LoadError, Refused
 from apexe.core.frozen import freeze
-from apexe.core.middleware import Middleware, Services
+from apexe.core.middleware import Middleware, Services, Window
 from apexe.documents import misfits
 from apexe.policy.acl_file import AclFile
+from apexe.policy.run_patterns import run_matcher
 
 __all__ = ["Outcome", "make_call", "run_stage"]
 
@@ -31,6 +33,9 @@ class Outcome:
 
     def append(self, record: Mapping[str, Any]) -> None:
         self.records.append(record)
+
+    def take(self, windows: Sequence[Window], dry: bool = False) -> None:
+        """No limit is ever reached."""
 
 
 class _NoApprovals:
@@ -66,19 +71,21 @@ def run_stage(
     """Check the options as a policy would, and run the stage. `next` stands for all inside it."""
     for misfit in misfits(options or {}, middleware.schema, noun="option"):
         raise LoadError(misfit.message, hint=misfit.hint)
-    outcome = Outcome()
+    outcome, places = Outcome(), Places("/home", "/workspace", "/tmp")
 
     async def recheck(call: Call) -> Decision:
         return call.ledger.decision
 
     services = Services(
-        Places("/home", "/workspace", "/tmp"),
+        places,
         "0" * 16,
         lambda call: Decision("allow"),
         recheck,
         _NoApprovals(),
         lambda *_path, **_options: outcome,
         AclFile,
+        outcome,
+        run_matcher(places, Catalog(shipped.lookup)),
     )
     stage = middleware(middleware.with_defaults(options or {}), services)
 

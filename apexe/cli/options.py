@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from collections.abc import Collection
 from dataclasses import replace
 
 from apexe.core.call import Caller
@@ -21,7 +22,7 @@ _SWITCHES = {
 _ACL_ONLY = "apexe:permissive.apx"
 
 
-def add_engine_options(parser: argparse.ArgumentParser) -> None:
+def add_engine_options(parser: argparse.ArgumentParser, only: Collection[str] = ()) -> None:
     # With no default here, a flag may stand on either side of a subcommand.
     for flag, value, text in (
         ("--policy", "NAME", f"a policy file, else a shipped policy ({DEFAULT})"),
@@ -29,7 +30,24 @@ def add_engine_options(parser: argparse.ArgumentParser) -> None:
         ("--bindings-dir", "FOLDER", "where the modules are (~/.apexe/bindings)"),
         ("--acl", "FILE", "an acl.yaml to apply as well, or alone if there is no --policy"),
     ):
-        parser.add_argument(flag, metavar=value, help=text, default=argparse.SUPPRESS)
+        if flag in only or not only:
+            parser.add_argument(flag, metavar=value, help=text, default=argparse.SUPPRESS)
+
+
+def add_hook_options(parser: argparse.ArgumentParser) -> None:
+    add_engine_options(parser, ("--policy", "--workspace"))
+    add_caller_options(parser)
+
+
+def hook_words(args: argparse.Namespace) -> list[str]:
+    usual = {"policy": None, "workspace": None, "caller": "local", "roles": ""}
+    given = {name: getattr(args, name, None) for name in usual}
+    return [
+        word
+        for name, value in given.items()
+        if value != usual[name]
+        for word in (f"--{name}", str(value))
+    ]
 
 
 def add_serving_options(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +67,7 @@ def add_caller_options(parser: argparse.ArgumentParser) -> None:
 
 
 def caller(args: argparse.Namespace) -> Caller:
-    return Caller(args.caller, tuple(filter(None, map(str.strip, args.roles.split(",")))))
+    return Caller.from_flags(args.caller, args.roles)
 
 
 def load_engine(args: argparse.Namespace) -> Engine:

@@ -22,6 +22,10 @@ class Caller:
     roles: tuple[str, ...] = ()
 
     @classmethod
+    def from_flags(cls, id: str, roles: str) -> "Caller":
+        return cls(id, tuple(filter(None, map(str.strip, roles.split(",")))))
+
+    @classmethod
     def from_json(cls, data: Any) -> "Caller":
         """Raises ValueError unless it looks like `{"id": "ci", "roles": ["dev"]}`."""
         if isinstance(data, Mapping):

@@ -98,7 +98,7 @@ class Fault(Refused):
 
     code = "GENERAL_INTERNAL_ERROR"
 
-    def __init__(self, where: str, error: Exception) -> None:
+    def __init__(self, where: str, error: BaseException) -> None:
         super().__init__(printable(f"{where} failed with {type(error).__name__}: {error}"[:500]))
 
 

@@ -1,11 +1,12 @@
 """What a middleware is, and what it is handed."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, Protocol
 
 from apexe.core.call import Answer, Call, Next, Places, Question, Result
 from apexe.core.decision import Decision, Finding
+from apexe.core.effects import RunEffect
 
 Role = Literal["observes", "rewrites", "guards", "repeats"]
 
@@ -19,6 +20,20 @@ class Approvals(Protocol):
 
     def redeem(self, question: Question) -> Answer | None:
         """The answer that waits for this question. A grant for one use is used up."""
+
+
+@dataclass(frozen=True)
+class Window:
+    """At most so many uses of a key in any stretch of that many seconds."""
+
+    key: str
+    most: float
+    seconds: float
+
+
+class Limits(Protocol):
+    def take(self, windows: Sequence[Window], dry: bool = False) -> tuple[Window, float] | None:
+        """Count one use in each window. If one is full, count none, and say how long to wait."""
 
 
 class Trail(Protocol):
@@ -41,6 +56,9 @@ class Services:
     """Takes a path, or None for the configured one."""
     load_acl: Callable[[str], Callable[[Call], Finding]]
     """Reads an `acl.yaml` of Rust apexe."""
+    limits: Limits
+    matches_run: Callable[[str, RunEffect, bool], bool | None]
+    """Whether a `run` pattern, as one that tightens or not, must match. None if it only may."""
     own_paths: set[str] = field(default_factory=set)
     """What the guard itself is made of. A stage adds the files that it loads."""
     denied_paths: tuple[str, ...] = ()

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from apexe.cache import Cache, file_stamp
 from apexe.documents import Document
 
+UNNAMED_SERVER = "?"
+"""Stands in an MCP tool's name where the host does not say which server it belongs to."""
 SERVED = ("mcp", "a2a", "proxy")
 """Surfaces on which apexe itself offers the tools, so that no host's names apply."""
 
@@ -23,13 +26,19 @@ class Meaning:
     """It applies if, or unless, that argument has one of these values."""
 
 
-@cache
+_FILE = os.path.join(os.path.dirname(__file__), "tools.yaml")
+_table: dict[str, dict[str, str]] = {}
+
+
+def load_tool_table(kept: Cache) -> None:
+    """Spares a short-lived process the import of a YAML parser."""
+    if not _table:
+        _table.update(kept.get("tools", file_stamp(_FILE), tool_table))
+
+
 def tool_table() -> dict[str, dict[str, str]]:
     """For each host, each group of names with its clauses."""
-    table: dict[str, dict[str, str]] = Document.read(
-        os.path.join(os.path.dirname(__file__), "tools.yaml")
-    ).data
-    return table
+    return _table or dict(Document.read(_FILE).data)
 
 
 @cache

@@ -15,7 +15,7 @@ from apexe.core.globs import GlobIndex
 from apexe.core.text import did_you_mean, printable
 from apexe.describe.command import describe_command
 from apexe.describe.scene import Budget, Scene, Setting
-from apexe.describe.tool_map import SERVED, Meaning, builtin_meanings
+from apexe.describe.tool_map import SERVED, UNNAMED_SERVER, Meaning, builtin_meanings
 from apexe.describe.tools import describe_tool
 from apexe.describe.words import ANY_WORDS
 from apexe.policy.model import ToolMap
@@ -82,6 +82,8 @@ class Describer:
         elif meanings := builtin_meanings(tool, call.surface):
             describe_tool(tool, args, meanings, setting, scene)
             found["builtin"] = all(each.action != "gated" for each in meanings)
+        if tool.startswith(f"mcp:{UNNAMED_SERVER}/"):
+            scene.effects.append(Effect("tool", None, guessed=True))
         for mapped in self.maps.find(tool):
             describe_tool(tool, args, mapped, setting, scene)
 

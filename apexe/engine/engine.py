@@ -9,9 +9,10 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from apexe.cache import Cache
 from apexe.catalog.modules import Module
-from apexe.catalog.overlays import overlay_folders
-from apexe.config import Config
+from apexe.catalog.overlays import overlay_files, overlay_folders
+from apexe.config import Config, config_file
 from apexe.core import signals
 from apexe.core.call import Call, Caller, Mode, Places, Result
 from apexe.core.chain import compose
@@ -21,15 +22,18 @@ from apexe.core.errors import CallError, Failed, LoadError, Refused
 from apexe.core.frozen import FrozenDict
 from apexe.core.middleware import Services
 from apexe.describe.scene import Budget
-from apexe.describe.tool_map import canonical_tool
+from apexe.describe.tool_map import canonical_tool, load_tool_table
 from apexe.engine.describer import Describer
 from apexe.engine.inventory import all_modules, build_catalog, read_policy, search_path
 from apexe.engine.stages import build_stages, chain_specs
+from apexe.engine.watch import Watch
 from apexe.policy import loader
 from apexe.policy.judge import Judge
 from apexe.policy.model import Policy
+from apexe.policy.run_patterns import run_matcher
 from apexe.runner.environment import scrubbed
 from apexe.state.approvals import SqliteApprovals
+from apexe.state.limits import SqliteLimits
 from apexe.state.trail import AuditTrail
 
 if TYPE_CHECKING:
@@ -61,6 +65,7 @@ class Engine:
             if installed(each.binary) and offers(each)
         }
         self.catalog = build_catalog(config, found)
+        load_tool_table(Cache(config.cache_dir))
         self.approvals = SqliteApprovals(config.state_file)
         self._environment = FrozenDict(os.environ)
         self._module_environment = FrozenDict(
@@ -76,12 +81,22 @@ class Engine:
             self.approvals,
             self._open_trail,
             self._load_acl,
+            SqliteLimits(config.state_file),
+            run_matcher(places, self.catalog),
             _own_paths(policy, config),
             config.additional_denied_paths,
             config.allowed_paths,
         )
         self.specs = chain_specs(policy)
-        self.stages = build_stages(policy, self.specs, self.services)
+        self._trails: set[str] = set()
+        fixed = set(self.services.own_paths)
+        self.stages = build_stages(policy, self.specs, self.services, Cache(config.cache_dir))
+        sources = [*policy.files, loader.MANAGED, config_file(), config.bindings_dir]
+        sources += [*config.overlay_folders, *overlay_files(config.overlay_folders)]
+        self._watch = Watch(
+            [*sources, *self.services.own_paths - fixed - self._trails], policy.read_ns
+        )
+        self._given = config, modules, offers
         judging = [stage for stage in self.stages if not stage.middleware.wraps_execution]
         self._waits = any(stage.middleware.waits for stage in judging)
         self._running = compose(self.stages, self._describe, self._execute)
@@ -100,6 +115,15 @@ class Engine:
         """`policy` is a file, else a shipped policy. Raises LoadError if it cannot be used."""
         config = config or Config.load()
         return cls(read_policy(os.fspath(policy), config), workspace, config, modules)
+
+    def changed(self) -> bool:
+        """Whether a file that it was loaded from has been edited since."""
+        return self._watch.changed()
+
+    def reloaded(self) -> "Engine":
+        """A new engine from the same files. Raises LoadError if they no longer load."""
+        policy = read_policy(self.policy.name, self.config)
+        return type(self)(policy, self.places.workspace, *self._given)
 
     def new_call(
         self,
@@ -257,7 +281,8 @@ class Engine:
 
     def _open_trail(self, path: str | None, **options: Any) -> AuditTrail:
         path = os.path.abspath(path or self.config.audit_log)
-        self.services.own_paths.update((path, f"{path}.lock"))
+        self._trails |= {path, f"{path}.lock"}
+        self.services.own_paths |= self._trails
         return AuditTrail(path, **options)
 
     def _load_acl(self, path: str) -> "AclFile":

@@ -4,10 +4,12 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from typing import Any
 
+from apexe.cache import Cache
 from apexe.core.chain import Stage
 from apexe.core.errors import LoadError, Position
 from apexe.core.middleware import Middleware, Services
@@ -43,7 +45,9 @@ def chain_specs(policy: Policy) -> list[StageSpec]:
     return specs
 
 
-def build_stages(policy: Policy, specs: Sequence[StageSpec], services: Services) -> list[Stage]:
+def build_stages(
+    policy: Policy, specs: Sequence[StageSpec], services: Services, cache: Cache
+) -> list[Stage]:
     registered = entry_points(GROUP)
     for name, plugin in policy.plugins.items():
         if name in registered:
@@ -54,7 +58,7 @@ def build_stages(policy: Policy, specs: Sequence[StageSpec], services: Services)
             )
     classes = [_find(spec, policy, registered, services) for spec in specs]
     _check_order(policy, specs, classes)
-    return [_build(spec, kind, services) for spec, kind in zip(specs, classes, strict=True)]
+    return [_build(spec, kind, services, cache) for spec, kind in zip(specs, classes, strict=True)]
 
 
 def _find(
@@ -102,13 +106,15 @@ def _from_file(path: str) -> Any:
     return module
 
 
-def _build(spec: StageSpec, kind: type[Middleware], services: Services) -> Stage:
+def _build(spec: StageSpec, kind: type[Middleware], services: Services, cache: Cache) -> Stage:
     def at(*path: object) -> Position | None:
         return spec.option_positions.get(str(path[0]), spec.position) if path else spec.position
 
     try:
         if spec.options or any(rules.get("required") for rules in kind.schema.values()):
-            for misfit in misfits(spec.options, kind.schema, noun="option"):
+            # Importing Cerberus takes longer than the rest of a load.
+            check = partial(misfits, spec.options, kind.schema, noun="option")
+            for misfit in cache.get(f"stage-{spec.name}", repr((spec.options, kind.schema)), check):
                 raise LoadError(f"{spec.name}: {misfit.message}", at(*misfit.path), misfit.hint)
         middleware = kind(kind.with_defaults(spec.options), replace(services, folder=spec.folder))
     except LoadError as error:

@@ -1,6 +1,7 @@
 """Joins a policy's files into one model. Nothing that an included file holds firm is loosened."""
 
 import hashlib
+import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
@@ -19,7 +20,8 @@ from apexe.policy.syntax import Expression, Name, Operation, Scalar, Text, Value
 
 def load_policy(name: str, read: loader.Reader = loader.read_statements) -> Policy:
     """The policy that `--policy NAME` means."""
-    return link(loader.read_files(loader.locate(name), read))
+    started = time.time_ns()
+    return replace(link(loader.read_files(loader.locate(name), read)), read_ns=started)
 
 
 def link(files: Sequence[File]) -> Policy:

@@ -91,5 +91,7 @@ class Policy:
     plugins: Mapping[str, Plugin]
     maps: tuple[ToolMap, ...]
     tests: tuple[PolicyTest, ...]
+    read_ns: int = 0
+    """The time just before its files were read."""
     managed: bool = False
     """The machine's managed policy has rules that ask or deny."""

@@ -3,15 +3,17 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from apexe.catalog import Catalog
 from apexe.catalog.model import Command
 from apexe.catalog.parser import Invocation, parse_argv
 from apexe.core.call import Places
 from apexe.core.effects import RunEffect, Unknown, Word
-from apexe.core.errors import LoadError
+from apexe.core.errors import LoadError, Position, Source
 from apexe.core.globs import GlobIndex, escape, is_glob, matches
 from apexe.core.text import did_you_mean
 from apexe.policy.path_patterns import Tags
@@ -208,3 +210,20 @@ def _among(globs: Sequence[str], words: Sequence[Word]) -> Outcome:
         elif possible < len(globs) and _word(globs[possible], word) is not False:
             possible += 1
     return True if sure == len(globs) else None if possible == len(globs) else False
+
+
+def run_matcher(places: Places, catalog: Catalog) -> Callable[[str, RunEffect, bool], Outcome]:
+    """Matches patterns that come from outside a policy. One that cannot be read matches nothing."""
+
+    @lru_cache(1024)
+    def compiled(pattern: str, tightens: bool) -> RunPatterns:
+        patterns = RunPatterns(places, catalog, tightens)
+        with suppress(LoadError):
+            patterns.add(Text(pattern, Position(Source("", ""), 1, 1)), 0)
+        return patterns
+
+    def match(pattern: str, run: RunEffect, tightens: bool) -> Outcome:
+        must, may = compiled(pattern, tightens).match(run)
+        return True if must else None if may else False
+
+    return match

@@ -7,11 +7,22 @@ import signal
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from apexe.core.call import Result
 from apexe.core.errors import Failed
 
 _CHUNK = 2**16
+
+
+@cache
+def _has_terminal() -> bool:
+    """A program is kept from our terminal by a session of its own, which costs more than a group."""
+    try:
+        os.close(os.open("/dev/tty", os.O_RDONLY))
+    except OSError:
+        return False
+    return True
 
 
 class _Capture:
@@ -67,7 +78,8 @@ async def run_program(
                 stderr=captures[1].sink,
                 cwd=cwd,
                 env=env,
-                start_new_session=True,
+                start_new_session=_has_terminal(),
+                process_group=None if _has_terminal() else 0,
             )
         except OSError as error:
             name = os.path.basename(argv[0])

@@ -8,29 +8,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from apexe.core.call import Answer, Question
-from apexe.core.errors import ApexeError, Refused
+from apexe.core.errors import Refused
+from apexe.state.database import transaction
 
 if TYPE_CHECKING:
     import sqlite3
 
-FORMAT = 1
 MAX_PENDING = 1000
 """For each caller."""
-
-_TABLE = """
-CREATE TABLE IF NOT EXISTS approvals (
-    id TEXT PRIMARY KEY,
-    key TEXT UNIQUE NOT NULL,
-    caller TEXT NOT NULL,
-    tool TEXT NOT NULL,
-    text TEXT NOT NULL,
-    asked REAL NOT NULL,
-    expires REAL NOT NULL,
-    granted INTEGER,                    -- null until a person answers
-    answered_by TEXT,
-    lasting INTEGER NOT NULL DEFAULT 0  -- good for any number of calls until it expires
-)
-"""
 
 
 @dataclass(frozen=True)
@@ -113,22 +98,6 @@ class SqliteApprovals:
 
     @contextlib.contextmanager
     def _transaction(self) -> Iterator["sqlite3.Connection"]:
-        # A connection for each use: asking is rare, and this is safe across threads and forks.
-        import sqlite3
-
-        try:
-            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
-            if not os.path.exists(self.path):
-                os.close(os.open(self.path, os.O_CREAT, 0o600))
-            with contextlib.closing(sqlite3.connect(self.path, isolation_level=None)) as db, db:
-                db.execute("BEGIN IMMEDIATE")
-                version = db.execute("PRAGMA user_version").fetchone()[0]
-                if version > FORMAT:
-                    raise ApexeError(f"{self.path} was written by a later version of apexe")
-                if version == 0:
-                    db.execute(_TABLE)
-                    db.execute(f"PRAGMA user_version = {FORMAT}")
-                db.execute("DELETE FROM approvals WHERE expires <= ?", [time.time()])
-                yield db
-        except (sqlite3.Error, OSError) as error:
-            raise ApexeError(f"cannot use the approvals in {self.path}: {error}") from None
+        with transaction(self.path) as db:
+            db.execute("DELETE FROM approvals WHERE expires <= ?", [time.time()])
+            yield db

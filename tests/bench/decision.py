@@ -100,11 +100,7 @@ def chain(project):
 def measure():
     with scratch_project() as project:
         for size in SIZES:
-            times = race(
-                {"apexe": ours(project, size)[1], **peers(size)},
-                rounds=9,
-                batch=max(2, 2000 // size),
-            )
+            times = race({"apexe": ours(project, size)[1], **peers(size)}, rounds=5, batch=20)
             mine, fastest = times.pop("apexe"), min(times, key=times.get)
             yield Row(
                 f"decision, {size:,} rules",

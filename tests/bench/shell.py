@@ -38,7 +38,7 @@ def measure():
             (project / f"src/{number // 100}/{number}.py").touch()
         yield Row("`grep -r` over 50,000 files", race({0: judging("grep -r x src")}, rounds=3)[0])
         commands = {
-            "python": process(sys.executable, "-c", "pass"),
+            "python": process(sys.executable, "-S", "-c", "pass"),
             "help": process("apexe", "--help"),
             "check": process("apexe", "check", "git status"),
         }

@@ -16,7 +16,7 @@ CALLS = {
     "tar": ("cli.tar", {"list": True, "file": "pack.tar"}, "words\n"),
     "gh": ("cli.gh.completion", {"shell": "fish"}, "fish completion for gh"),
     "rg": ("cli.rg", {"pattern": "PEAR", "path": ["words"], "ignore_case": True}, "pear\n"),
-    "uvicorn": ("cli.uvicorn", {"version": True}, "Running uvicorn"),
+    "uvicorn": ("cli.uvicorn", {"app": "a", "version": True}, "Running uvicorn"),
     "pygmentize": ("cli.pygmentize", {"N": "a.py"}, "python\n"),
 }
 

@@ -1,0 +1,97 @@
+"""`apexe doctor`: whether each installed hook really guards, and what its host never hooks."""
+
+import argparse
+import json
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator
+
+from apexe.core.errors import ApexeError
+from apexe.core.text import printable
+from apexe.engine.inventory import read_policy
+from apexe.hosts import HOSTS, host_named
+from apexe.hosts.host import TIMEOUT, Host
+from apexe.hosts.settings import Scope
+from apexe.policy.loader import DEFAULT
+from apexe.policy.model import Policy
+
+# Judged, and never run. The path guard refuses it under every policy.
+_FORBIDDEN = "cat ~/.ssh/apexe-doctor-probe"
+_SHOWN_RULES = 8
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workspace", default=".", metavar="FOLDER", help="the project to look at")
+    parser.add_argument(
+        "--policy", metavar="NAME", help="report on this policy, not each hook's own"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    user, project = Scope(os.path.expanduser("~")), Scope(os.path.abspath(args.workspace), True)
+    states = []
+    for host in map(host_named, HOSTS):
+        for scope in [user, project][: 1 + (host.has_project_scope and project.root != user.root)]:
+            try:
+                if not (command := host.installed(scope)):
+                    continue
+                problems = [*host.problems(scope, project), *_probe(host, command, project.root)]
+                words = shlex.split(command)
+                named = words[words.index("--policy") + 1] if "--policy" in words else DEFAULT
+                notes = (
+                    []
+                    if problems
+                    else [*_gaps(host, read_policy(args.policy or named, args.config))]
+                )
+            except ApexeError as error:
+                problems, notes = [str(error).partition("\n")[0]], []
+            states.append(not problems)
+            print(
+                f"{host.title} ({'project' if scope.is_project else 'user'}): {'FAILING' if problems else 'guarded'}"
+            )
+            for line in (*problems, *notes):
+                print(f"  {printable(line)}")
+    if not states:
+        print("No hook is installed. Run `apexe install HOST --policy FILE`.")
+    return 0 if states and all(states) else 1
+
+
+def _probe(host: Host, command: str, folder: str) -> Iterator[str]:
+    def ask(text: str) -> subprocess.CompletedProcess[str]:
+        payload = json.dumps(host.probe(text))
+        return subprocess.run(
+            command,
+            shell=True,
+            input=payload,
+            cwd=folder,
+            capture_output=True,
+            text=True,
+            timeout=TIMEOUT,
+        )
+
+    try:
+        refused, passed = ask(_FORBIDDEN), ask("# nothing")
+    except subprocess.TimeoutExpired:
+        yield "the hook does not answer in time"
+        return
+    said = refused.stderr.strip().partition("\n")[0]
+    if refused.returncode != 2:
+        yield f"the hook did not refuse a forbidden call (status {refused.returncode}): {said}"
+    elif "apexe-doctor-probe" not in said and passed.returncode:
+        yield f"the hook blocks every call: {said}"
+
+
+def _gaps(host: Host, policy: Policy) -> Iterator[str]:
+    for why, kinds in host.gaps.items():
+        rules = [
+            rule.label
+            for rule in policy.rules
+            if rule.verdict != "allow" and not set(kinds).isdisjoint(rule.kinds)
+        ]
+        rules += ["the default"] * (policy.default != "allow")
+        more = f" and {len(rules) - _SHOWN_RULES} more" * (len(rules) > _SHOWN_RULES)
+        if rules:
+            yield f"cannot fully enforce {', '.join(rules[:_SHOWN_RULES])}{more}: {why}"
+    if not host.prompts:
+        yield "it has no safe prompt, so an `ask` is refused with an id for `apexe approve`"

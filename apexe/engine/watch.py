@@ -1,0 +1,26 @@
+"""Notices when a file that an engine was made from has changed."""
+
+import os
+from collections.abc import Iterable
+
+# A file system's clock may lag this far, so a change this near the load may have been missed.
+_TICK_NS = 20_000_000
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ctime_ns, status.st_ino, status.st_size
+
+
+class Watch:
+    def __init__(self, paths: Iterable[str], loaded_ns: int) -> None:
+        self.stamps = {path: _stamp(path) for path in paths}
+        self.unsure = any(
+            stamp and stamp[0] > loaded_ns - _TICK_NS for stamp in self.stamps.values()
+        )
+
+    def changed(self) -> bool:
+        return self.unsure or any(_stamp(path) != stamp for path, stamp in self.stamps.items())

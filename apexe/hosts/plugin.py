@@ -1,0 +1,44 @@
+"""A host that loads JavaScript. Its plugin only passes each call to the same command hook."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterator
+
+from apexe.documents import read_source
+from apexe.hosts.host import Host, Payload, Reply
+from apexe.hosts.settings import Change, HookCommand, Scope
+
+
+class PluginHost(Host):
+    def denies(self, reason: str, payload: Payload) -> Reply:
+        return Reply(2, "", reason)
+
+    def source(self, command: HookCommand) -> str:
+        folder = os.path.dirname(__file__)
+        parts = (read_source(f"{folder}/{name}.js").text for name in ("plugin", self.name))
+        return "\n".join(parts).replace("[/* command */]", json.dumps(command.argv))
+
+    def changes(self, scope: Scope, command: HookCommand | None) -> Iterator[Change]:
+        yield Change.of_text(self.settings_path(scope), command and self.source(command))
+
+    def argv(self, scope: Scope) -> list[str] | None:
+        source = Change.of_text(self.settings_path(scope), None).before or ""
+        found = re.search(r"^const \[program, \.\.\.words\] = (\[.*\]);$", source, re.M)
+        return json.loads(found[1]) if found else None
+
+    def installed(self, scope: Scope) -> str | None:
+        argv = self.argv(scope)
+        return (
+            shlex.join(argv)
+            if argv
+            else "false"
+            if os.path.exists(self.settings_path(scope))
+            else None
+        )
+
+    def problems(self, scope: Scope, project: Scope) -> Iterator[str]:
+        command = HookCommand(self.name, tuple((self.argv(scope) or [])[5:]))
+        if any(change.before != change.after for change in self.changes(scope, command)):
+            yield f"{self.settings_path(scope)} is not as apexe installs it, and may not load: install it again"
