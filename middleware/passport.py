@@ -30,7 +30,8 @@ FETCH, BROWSER, MCP = "web.fetch", "web.browser", "mcp.tool.execute"
 SESSION, MESSAGE = "agent.session.create", "messaging.message.send"
 MERGE, IMAGE = "code.repository.merge", "media.image.generate"
 
-_FILES = "allowed_paths blocked_paths blocked_patterns allowed_extensions max_file_size_bytes max_file_size_mb"
+_FILES = "allowed_paths blocked_paths blocked_patterns allowed_extensions"
+_FILES += " max_file_size_bytes max_file_size_mb"
 _WEB = "allowed_domains blocked_domains max_requests_per_min"
 # What can be enforced. Any other limit denies its capability.
 LIMITS = {
@@ -42,8 +43,10 @@ LIMITS = {
     MCP: "allowed_servers allowed_tools allowed_tool_prefixes max_timeout max_calls_per_minute",
     SESSION: "max_concurrent",
     MESSAGE: "allowed_recipients msgs_per_min msgs_per_day",
-    MERGE: "allowed_repos allowed_base_branches allowed_paths max_pr_size_kb max_prs_per_day max_merges_per_day",
-    IMAGE: "allowed_providers allowed_output_formats max_prompt_length max_referenced_images max_output_images",
+    MERGE: "allowed_repos allowed_base_branches allowed_paths max_pr_size_kb "
+    "max_prs_per_day max_merges_per_day",
+    IMAGE: "allowed_providers allowed_output_formats max_prompt_length "
+    "max_referenced_images max_output_images",
 }
 _FLAT = (FETCH, BROWSER, MCP, IMAGE, MESSAGE, MERGE)
 _USES = {"subagent": SESSION, "schedule": SESSION, "browser": BROWSER, "search": FETCH}

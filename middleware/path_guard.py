@@ -198,6 +198,10 @@ _HOST_FOLDERS = {os.path.dirname(name) for name in HOST_SETTINGS} - {""}
 def _examine_run(effect: RunEffect) -> Finding | None:
     words = effect.words
     names = [os.path.basename(word) if isinstance(word, str) else None for word in words]
+    if effect.subcommand[-1:] == ("uninstall",) and "apexe" in map(
+        str.lower, map(str, effect.operands)
+    ):
+        return Finding(effect, "deny", "path_guard", _OWN.because)
     if effect.subject == "apexe":
         arguments = words[1:]
     elif (effect.subject or "").startswith("python") and {"apexe", "-mapexe"} & {*names[1:4]}:

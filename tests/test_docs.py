@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import tools_page
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -42,3 +44,7 @@ def test_page(project, page):
             pattern = ".*".join(map(re.escape, shown.strip().split("…")))
             output = shell(command)[1].strip()
             assert re.fullmatch(pattern, output, re.S), f"{command}\n{output}"
+
+
+def test_the_page_of_tools_is_up_to_date():
+    assert tools_page.PAGE.read_text() == tools_page.page()

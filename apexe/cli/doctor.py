@@ -47,9 +47,8 @@ def run(args: argparse.Namespace) -> int:
             except ApexeError as error:
                 problems, notes = [str(error).partition("\n")[0]], []
             states.append(not problems)
-            print(
-                f"{host.title} ({'project' if scope.is_project else 'user'}): {'FAILING' if problems else 'guarded'}"
-            )
+            where = "project" if scope.is_project else "user"
+            print(f"{host.title} ({where}): {'FAILING' if problems else 'guarded'}")
             for line in (*problems, *notes):
                 print(f"  {printable(line)}")
     if not states:

@@ -74,9 +74,6 @@ def run(args: argparse.Namespace) -> int:
         return 0
     changed += apply(host.finish(scope), dry_run=False)
     state = "is now" if changed else "was already"
-    print(
-        printable(
-            f"{host.title} {state} guarded by {engine.policy.name}. Restart it, and run `apexe doctor`."
-        )
-    )
+    print(f"{host.title} {state} guarded by {printable(engine.policy.name)}.")
+    print("Restart it, and run `apexe doctor`.")
     return 0

@@ -89,7 +89,14 @@ class _Reader:
         if tidy.lower().startswith("file://"):
             contact(tidy, self.setting, self.scene)
             tidy = re.sub(r"(?i)^file://[^/]*", "", tidy)
-        yield from dict.fromkeys((path, tidy, *([os.path.normpath(tidy)] if ".." in tidy else [])))
+        if ".." not in tidy:
+            yield from dict.fromkeys((path, tidy))
+            return
+        forms = (os.path.normpath(tidy), tidy, path)
+        yield from {
+            paths.resolve(paths.absolute(each, self.setting) or "", self.scene): each
+            for each in forms
+        }.values()
 
     def touch(self, kinds: Sequence[PathKind], path: str, meaning: Meaning) -> None:
         for spelling in self.spellings(path):

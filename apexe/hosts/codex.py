@@ -37,10 +37,10 @@ class Codex(Host):
     def finish(self, scope: Scope) -> Iterator[Change | str]:
         hooks = self.listed(scope)
         if not hooks:
-            yield "Codex skips this hook until you trust it: start `codex`, and approve it under /hooks."
+            yield "Codex skips this hook until you approve it under /hooks."
         path = Scope(os.path.expanduser("~")).path(".codex/config.toml", "CODEX_HOME")
         for hook in hooks or ():
-            if hook["trustStatus"] == "untrusted" or hook["trustStatus"] == "modified":
+            if hook["trustStatus"] in ("untrusted", "modified"):
                 table = f"[hooks.state.{json.dumps(hook['key'], ensure_ascii=False)}]\n"
                 before = Change.of_text(path, None).before or ""
                 kept = re.sub(
@@ -54,11 +54,11 @@ class Codex(Host):
         yield from super().problems(scope, project)
         hooks = self.listed(scope)
         if hooks is None:
-            yield "`codex` could not be asked whether it trusts the hook, and it skips one that it does not"
+            yield "`codex` could not be asked whether it trusts the hook"
         elif not hooks or any(
             each["trustStatus"] != "trusted" or each.get("enabled") is False for each in hooks
         ):
-            yield "Codex does not trust the hook or its project, and skips it: approve it under /hooks"
+            yield "Codex skips the hook: trust its project, and approve it under /hooks"
 
     def listed(self, scope: Scope) -> list[dict[str, Any]] | None:
         """Our hooks in this scope as Codex sees them, or None if it cannot be asked."""

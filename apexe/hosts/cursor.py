@@ -9,7 +9,7 @@ from apexe.describe.tool_map import UNNAMED_SERVER
 from apexe.hosts.host import TIMEOUT, Event, Host, Malformed, Payload, Reply, text
 from apexe.hosts.settings import Change, HookCommand, Scope, with_hooks
 
-# Only `beforeMCPExecution` names the server, so where that is hooked, `preToolUse` leaves MCP to it.
+# Only `beforeMCPExecution` names the server, so our `preToolUse` hook leaves MCP calls to it.
 DEFERS_MCP = ("--defer", "mcp")
 
 

@@ -45,7 +45,7 @@ class Goose(Host):
 
     def changes(self, scope: Scope, command: HookCommand | None) -> Iterator[Change]:
         manifest = json.dumps({"name": "apexe", "version": __version__}) + "\n"
-        yield Change.of_text(scope.path(f"{_PLUGIN}/plugin.json"), command and manifest)
+        yield Change.of_text(scope.path(f"{_PLUGIN}/plugin.json"), manifest if command else None)
         yield from (
             super().changes(scope, command)
             if command

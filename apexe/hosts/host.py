@@ -139,6 +139,6 @@ class Host:
         for group, hook in hooks_in(read_json(path)):
             for key, value in self.strictness.items():
                 if hook.get(key) != value:
-                    yield f"{path}: `{key}` is not {json.dumps(value)}, so a failed hook may let a tool run"
+                    yield f"{path}: set `{key}` to {json.dumps(value)}, or it may fail open"
             if group.get("matcher", ".*") != ".*":
                 yield f"{path}: the hook's `matcher` leaves tools out"

@@ -40,7 +40,7 @@ class Openclaw(PluginHost):
         yield from super().changes(scope, command)
         for name, content in _FILES.items():
             path = os.path.join(os.path.dirname(self.settings_path(scope)), name)
-            yield Change.of_text(path, command and json.dumps(content) + "\n")
+            yield Change.of_text(path, json.dumps(content) + "\n" if command else None)
         path = scope.path(".openclaw/openclaw.json", "OPENCLAW_STATE_DIR")
         settings = read_json(path)
         allowed = at(settings, "plugins", "allow")

@@ -21,7 +21,7 @@ class PluginHost(Host):
         return "\n".join(parts).replace("[/* command */]", json.dumps(command.argv))
 
     def changes(self, scope: Scope, command: HookCommand | None) -> Iterator[Change]:
-        yield Change.of_text(self.settings_path(scope), command and self.source(command))
+        yield Change.of_text(self.settings_path(scope), self.source(command) if command else None)
 
     def argv(self, scope: Scope) -> list[str] | None:
         source = Change.of_text(self.settings_path(scope), None).before or ""
@@ -41,4 +41,4 @@ class PluginHost(Host):
     def problems(self, scope: Scope, project: Scope) -> Iterator[str]:
         command = HookCommand(self.name, tuple((self.argv(scope) or [])[5:]))
         if any(change.before != change.after for change in self.changes(scope, command)):
-            yield f"{self.settings_path(scope)} is not as apexe installs it, and may not load: install it again"
+            yield f"{self.settings_path(scope)} has changed and may not load: install it again"

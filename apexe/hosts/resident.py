@@ -1,4 +1,4 @@
-"""The process that keeps policies loaded between hook calls. It ends when it is idle or outdated."""
+"""The process that keeps policies loaded between hook calls, until it is idle or outdated."""
 
 import contextlib
 import logging

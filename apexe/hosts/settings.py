@@ -41,7 +41,7 @@ class HookCommand:
         return [sys.executable, "-IS", CLIENT, "hook", self.host, *self.options]
 
     def in_shell(self) -> str:
-        # Most hosts run the tool if a hook crashes or is missing. This tail turns that into a denial.
+        # Most hosts run the tool if a hook crashes or is missing. This tail makes that a denial.
         tail = '[ $? = 2 ] || echo "apexe failed, so this call is blocked" >&2; exit 2'
         return f"{shlex.join(self.argv)} || {{ {tail}; }}"
 

@@ -17,7 +17,7 @@ _CHUNK = 2**16
 
 @cache
 def _has_terminal() -> bool:
-    """A program is kept from our terminal by a session of its own, which costs more than a group."""
+    """Only then does a program need a session of its own, which costs more than a group."""
     try:
         os.close(os.open("/dev/tty", os.O_RDONLY))
     except OSError:

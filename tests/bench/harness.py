@@ -1,6 +1,7 @@
 """What every benchmark shares. Each is a file here with `measure() -> list[Row]`."""
 
 import contextlib
+import fcntl
 import os
 import statistics
 import subprocess
@@ -47,10 +48,13 @@ def race(contenders, rounds=30, batch=1):
 def peer_venv(name, *requirements):
     """The `bin` folder of an environment that holds one peer."""
     folder = PEERS / name
-    if not (folder / "ready").exists():
-        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "-q", *requirements], check=True)
-        (folder / "ready").touch()
+    folder.mkdir(parents=True, exist_ok=True)
+    with open(folder / "ready", "a+") as ready:
+        fcntl.flock(ready, fcntl.LOCK_EX)
+        if (folder / "ready").read_text() != repr(requirements):
+            subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+            subprocess.run([folder / "bin/pip", "install", "-q", *requirements], check=True)
+            (folder / "ready").write_text(repr(requirements))
     return folder / "bin"
 
 
