@@ -93,10 +93,9 @@ class _Reader:
             yield from dict.fromkeys((path, tidy))
             return
         forms = (os.path.normpath(tidy), tidy, path)
-        yield from {
-            paths.resolve(paths.absolute(each, self.setting) or "", self.scene): each
-            for each in forms
-        }.values()
+        places = (paths.absolute(each, self.setting) or "" for each in forms)
+        resolved = (paths.resolve(each, self.scene) for each in places)
+        yield from dict(zip(resolved, forms, strict=True)).values()
 
     def touch(self, kinds: Sequence[PathKind], path: str, meaning: Meaning) -> None:
         for spelling in self.spellings(path):
