@@ -5,15 +5,15 @@ BIN := $(VENV)/bin
 
 .PHONY: run test e2e bench lint
 
-# Installing talks on standard error, since standard output belongs to MCP.
 $(VENV)/has-%: pyproject.toml
 	@test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	@echo "Setting up $(VENV)" >&2
 	@$(BIN)/pip install --quiet --disable-pip-version-check -e '.$(filter-out [run],[$*])' >&2
+	@$(BIN)/python -m compileall -q apexe middleware
 	@touch $@
 
 run: $(VENV)/has-run
-	@$(BIN)/apexe serve --policy $(POLICY)
+	@$(BIN)/apexe serve --policy $(POLICY) --transport http --explorer
 
 test: $(VENV)/has-test
 	$(BIN)/pytest -q -n auto

@@ -22,6 +22,9 @@ _SCHEMA: dict[str, dict[str, Any]] = {
     "log_level": {"type": "string", "allowed": LOG_LEVELS},
     "default_timeout": {"type": "number", "min": 0.001},
     "max_output_bytes": {"type": "integer", "min": 1},
+    "max_running": {"type": "integer", "min": 1},
+    "max_queued": {"type": "integer", "min": 0},
+    "state": {"type": "string"},
     "scan_depth": {"type": "integer", "min": 1, "max": 5},
     "json_output_preference": {"type": "boolean"},
     "overlay_dirs": _PATHS,
@@ -30,6 +33,7 @@ _SCHEMA: dict[str, dict[str, Any]] = {
 }
 _VARIABLES: dict[str, tuple[str, Any]] = {
     "APEXE_BINDINGS_DIR": ("bindings_dir", str),
+    "APEXE_STATE": ("state", str),
     "APEXE_CACHE_DIR": ("cache_dir", str),
     "APEXE_LOG_LEVEL": ("log_level", str.lower),
     "APEXE_TIMEOUT": ("default_timeout", float),
@@ -50,6 +54,10 @@ class Config:
     log_level: str = "info"
     default_timeout: float = 30
     max_output_bytes: int = 64 * 2**20
+    max_running: int = 64
+    max_queued: int = 1024
+    state: str = ""
+    """The URL of a shared store, or nothing for a file in `config_dir`."""
     scan_depth: int = 2
     json_output_preference: bool = True
     overlay_dirs: tuple[str, ...] = ()
@@ -82,8 +90,12 @@ class Config:
         return (*self.overlay_dirs, os.path.join(self.config_dir, "overlays"))
 
     @property
-    def state_file(self) -> str:
-        return os.path.join(self.config_dir, "state.db")
+    def state_location(self) -> str:
+        if self.state and not self.state.startswith(
+            ("redis://", "rediss://", "valkey://", "valkeys://")
+        ):
+            raise LoadError("the state must be a redis://, rediss:// or valkey:// URL")
+        return self.state or os.path.join(self.config_dir, "state.db")
 
 
 def config_file() -> str:

@@ -31,6 +31,7 @@ class Approval(Middleware):
     schema = {
         "timeout": {"type": "number", "min": 0.001, "default": 120},
         "expires": {"type": "number", "min": 0.001, "default": 900},
+        "approvers": {"type": "list", "schema": {"type": "string"}, "default": []},
         "bindings": {"type": "boolean", "default": False},
     }
 
@@ -41,7 +42,11 @@ class Approval(Middleware):
         if decision.verdict != "ask" or call.dry_run:
             return await next(call)
         question = Question(
-            self.key(call, decision), call.caller.id, call.tool, _wording(call, decision)
+            self.key(call, decision),
+            printable(call.caller.id),
+            printable(call.tool),
+            _wording(call, decision),
+            tuple(self.options["approvers"]),
         )
         answer = self.services.approvals.redeem(question) or await self.ask(
             call, question, decision
@@ -63,7 +68,8 @@ class Approval(Middleware):
     async def ask(self, call: Call, question: Question, decision: Decision) -> Answer:
         approvals, timeout = self.services.approvals, self.options["timeout"]
         signals.approval_requested.emit(call, question=question)
-        if call.approver is None:
+        # The surface would ask the caller's own user, whose roles it does not know.
+        if call.approver is None or question.approvers:
             id = approvals.request(question, self.options["expires"])
             reason = f"{decision.reason}. Ask a person to run `apexe approve {id}`, then call again"
             raise Refused(reason, code="APPROVAL_PENDING", decision=decision)

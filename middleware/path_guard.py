@@ -43,7 +43,7 @@ HOST_SETTINGS = (
 )
 _HOST_SETTING = re.compile(rf"/(?:{'|'.join(map(re.escape, HOST_SETTINGS))})(?:/|$)", re.I)
 _PROCESS_SECRET = re.compile(r"/proc/[^/]+/(?:task/[^/]+/)?(?:environ|mem)$")
-_OWN_COMMANDS = {"approve", "install", "uninstall"}
+_OWN_COMMANDS = {"approve", "install", "uninstall", "shim"}
 
 _fold = str.casefold if sys.platform == "darwin" else str
 

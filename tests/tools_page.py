@@ -21,6 +21,7 @@ Each clause is an action and its argument; `a|b` is whichever is given, and `?` 
 | `patch`, `diff` | Changes each file that the patch names. |
 | `urls`, `source` | Contacts each URL in the text; reads a path or contacts a URL. |
 | `resource` | Calls the tool `mcp:SERVER/resources/read`, and reads a `file:` URI. |
+| `move`, `inside` | Moves a tree; reads each path inside a folder. |
 | `none`, `gated`, `needs` | Nothing; needs an `allow tool` too; one of these arguments must be given. |
 """
 

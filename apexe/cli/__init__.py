@@ -11,6 +11,8 @@ from apexe import __version__
 # Only the chosen command's file is imported, which keeps `apexe --help` quick.
 COMMANDS = {
     "serve": "serve programs over MCP, under a policy",
+    "a2a": "serve programs as the skills of an A2A agent",
+    "proxy": "guard MCP servers that somebody else wrote",
     "check": "say what the policy would do with a call, and why",
     "policy": "show the chain and the boundary in force, or work on a policy file",
     "approve": "list the calls that wait for a person, or answer one",
@@ -44,6 +46,12 @@ def _add_global_flags(parser: argparse.ArgumentParser) -> None:
         default=argparse.SUPPRESS,
         metavar="LEVEL",
         help="debug, info (the default), warn, error or off",
+    )
+    parser.add_argument(
+        "--state",
+        default=argparse.SUPPRESS,
+        metavar="URL",
+        help="a Redis or Valkey store for approvals, limits and tasks",
     )
     parser.add_argument(
         "--timeout",
@@ -94,6 +102,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         args.config = Config.load(
             log_level=rust_log if rust_log in _LOG_LEVELS else getattr(args, "log_level", None),
             default_timeout=getattr(args, "timeout", None),
+            state=getattr(args, "state", None),
             bindings_dir=getattr(args, "bindings_dir", None),
         )
         status: int = args.run(args)

@@ -2,16 +2,18 @@
 
 import argparse
 import getpass
+import grp
 import json
+import os
 import textwrap
 import time
 from dataclasses import asdict
 
-from apexe.core.call import Answer
+from apexe.core.call import Answer, Caller
 from apexe.core.errors import ApexeError
 from apexe.core.text import printable
 from apexe.policy.syntax import quantity
-from apexe.state.approvals import SqliteApprovals
+from apexe.state import open_state
 
 
 def _duration(text: str) -> float:
@@ -37,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    approvals = SqliteApprovals(args.config.state_file)
+    approvals = open_state(args.config.state_location).approvals
     waiting = {each.id: each for each in approvals.pending()}
     if args.id is None:
         if args.format == "json":
@@ -49,6 +51,14 @@ def run(args: argparse.Namespace) -> int:
             print(textwrap.indent(each.text, "  "))
         return 0
     id = args.id.strip().lower()
+    # On the command line, a person's roles are their groups.
+    groups = (
+        each.gr_name for each in grp.getgrall() if each.gr_gid in (os.getgid(), *os.getgroups())
+    )
+    person = Caller(getpass.getuser(), tuple(groups))
+    if id in waiting and waiting[id].approvers and not waiting[id].may_answer(person, general=True):
+        needed = printable(", ".join(waiting[id].approvers))
+        raise ApexeError(f"this needs somebody other than its caller, in a group of: {needed}")
     if id not in waiting or not approvals.answer(
         id, Answer(not args.deny, getpass.getuser(), args.seconds)
     ):

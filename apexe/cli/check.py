@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from apexe.cli import options
 from apexe.cli.table import table
@@ -12,6 +12,7 @@ from apexe.core.call import Caller
 from apexe.core.decision import STRICTNESS, Decision
 from apexe.core.errors import ApexeError
 from apexe.engine import Engine
+from apexe.engine.requests import read_trusted
 
 MAX_LINE_BYTES = 32 * 2**20
 _STATUS = {"allow": 0, "deny": 1, "ask": 3}
@@ -54,26 +55,10 @@ def answer(engine: Engine, line: bytes | None, caller: Caller) -> Decision:
     try:
         if line is None:
             raise ValueError(f"it is longer than {MAX_LINE_BYTES >> 20} MiB")
-        tool, args, fields = _call(json.loads(line), caller)
+        tool, args, fields = read_trusted(json.loads(line), caller)
     except (ValueError, RecursionError) as error:
         return Decision("deny", cause=f"this line cannot be read: {error}")
     return engine.check(tool, args, **fields)
-
-
-def _call(data: Any, caller: Caller) -> tuple[str, Any, dict[str, Any]]:
-    if not isinstance(data, dict) or ("command" in data) == ("tool" in data):
-        raise ValueError("it needs either `command` or `tool`")
-    for key in ("command", "tool", "cwd", "surface"):
-        if not isinstance(data.get(key, ""), str):
-            raise ValueError(f"`{key}` must be text")
-    fields = {
-        "caller": Caller.from_json(data["caller"]) if "caller" in data else caller,
-        "cwd": data.get("cwd"),
-        "surface": data.get("surface", "check"),
-    }
-    if "command" in data:
-        return "Bash", {"command": data["command"]}, fields | {"surface": "check"}
-    return data["tool"], data.get("args"), fields
 
 
 def _report(decision: Decision, engine: Engine) -> str:

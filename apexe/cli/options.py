@@ -2,9 +2,10 @@
 
 import argparse
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from apexe.catalog.modules import Module
 from apexe.core.call import Caller
 from apexe.core.errors import ApexeError
 from apexe.engine import Engine
@@ -58,6 +59,7 @@ def add_serving_options(parser: argparse.ArgumentParser) -> None:
     add("--enable-approval", action="store_true", help="also ask where a binding requires approval")
     for switch, stage in _SWITCHES.items():
         add(f"--{switch.replace('_', '-')}", action="store_true", help=f"leave out `{stage}`")
+    add("--trace", action="store_true", help="export OpenTelemetry traces, as OTEL_* says")
     add("--no-log-arguments", action="store_true", help="accepted; arguments are never logged")
 
 
@@ -70,7 +72,9 @@ def caller(args: argparse.Namespace) -> Caller:
     return Caller.from_flags(args.caller, args.roles)
 
 
-def load_engine(args: argparse.Namespace) -> Engine:
+def load_engine(
+    args: argparse.Namespace, modules: Iterable[Module] | None = None, guarded: Iterable[str] = ()
+) -> Engine:
     workspace = getattr(args, "workspace", ".")
     name = getattr(args, "policy", _ACL_ONLY if hasattr(args, "acl") else DEFAULT)
     policy = _with_flags(read_policy(name, args.config), args)
@@ -78,12 +82,15 @@ def load_engine(args: argparse.Namespace) -> Engine:
     wanted = set() if tags is None else set(map(str.strip, tags.split(",")))
     if "" in wanted:
         raise ApexeError("--tags has an empty tag")
-    return Engine(
+    engine = Engine(
         policy,
         workspace,
         args.config,
+        modules,
         offers=lambda module: module.id.startswith(prefix) and wanted <= set(module.tags),
     )
+    engine.services.own_paths.update(guarded)
+    return engine
 
 
 def _with_flags(policy: Policy, args: argparse.Namespace) -> Policy:

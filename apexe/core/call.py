@@ -58,6 +58,8 @@ class Question:
     caller: str
     tool: str
     text: str
+    approvers: tuple[str, ...] = ()
+    """The roles that may answer. With none, anyone who is trusted to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +122,8 @@ class Call(NamedTuple):
     """The surface's way to ask a person, if it has one."""
     endpoint: "Next | None" = None
     """What runs the tool, where it is not a module."""
+    server: str = ""
+    """What the MCP server behind the endpoint calls itself."""
     effects: tuple[Effect, ...] = ()
     argv: tuple[str, ...] = ()
     """For a module, the exact command line."""

@@ -60,6 +60,15 @@ def builtin_meanings(tool: str, surface: str) -> tuple[Meaning, ...] | None:
     )
 
 
+def server_meanings(tool: str, product: str) -> tuple[Meaning, ...]:
+    """For a proxied `mcp:NAME/TOOL` of the server that calls itself `product`."""
+    name = tool.partition("/")[2]
+    if name == "resources/read":
+        return (Meaning("address", ("uri",)),)
+    # Only a server's name has a dash, so none can pass for a host.
+    return _tools(product).get(name, ()) if "-" in product and product in tool_table() else ()
+
+
 def _meaning(words: list[str]) -> Meaning:
     condition = None
     if len(words) > 2 and words[-2] in ("if", "unless"):

@@ -9,6 +9,7 @@ from typing import Any
 from apexe.core.effects import UNKNOWN, Effect, PathKind, Word
 from apexe.core.errors import InvalidCall
 from apexe.describe import paths
+from apexe.describe.command import describe_command
 from apexe.describe.filters import Filters, without_braces
 from apexe.describe.network import SCHEME, contact
 from apexe.describe.patches import agent_patch_effects, diff_paths
@@ -115,7 +116,7 @@ class _Reader:
             url.strip() if isinstance(url, str) else UNKNOWN,
             self.setting,
             self.scene,
-            "GET" if self.tool in _FETCHERS else UNKNOWN,
+            "GET" if self.tool.rpartition("/")[2] in _FETCHERS else UNKNOWN,
         )
 
     def shell(self, text: str, meaning: Meaning) -> None:
@@ -190,11 +191,24 @@ class _Reader:
         self.scene.effects.append(
             Effect("tool", f"mcp:{server}/resources/read" if server else None)
         )
-        if uri.lower().startswith(("file:", "http:", "https:")):
-            contact(uri, self.setting, self.scene, "GET")
+        self.address(uri, meaning)
+
+    def move(self, source: str, meaning: Meaning) -> None:
+        for spelling in self.spellings(source):
+            for target in self.spellings(self.option(meaning, "to")):
+                start = len(self.scene.effects)
+                describe_command(["mv", "-T", "--", spelling, target], self.setting, self.scene)
+                del self.scene.effects[start]  # It is no program that runs.
+
+    def inside(self, path: str, meaning: Meaning) -> None:
+        self.touch(("read",), os.path.join(self.option(meaning, "in"), path), meaning)
+
+    def address(self, uri: str, meaning: Meaning) -> None:
+        if uri.strip().lower().startswith(("file:", "http:", "https:")):
+            contact(uri.strip(), self.setting, self.scene, "GET")
 
 
-_FETCHERS = ("WebFetch", "web_fetch", "webfetch", "read_image")
+_FETCHERS = ("WebFetch", "web_fetch", "webfetch", "read_image", "fetch")
 
 
 def _at(value: Any, keys: list[str]) -> Iterator[Any]:

@@ -176,3 +176,22 @@ any:
   present_file: read path|file_path|filepath
   git.create_pr git.merge: use merge
   messaging.send: use message
+
+# The reference MCP servers, by the name that each gives itself. They apply behind `apexe proxy`.
+secure-filesystem-server:
+  read_file read_text_file read_media_file: read path
+  read_multiple_files: read paths
+  write_file create_directory: write path
+  edit_file: edit path
+  move_file: move source to=destination
+  list_directory list_directory_with_sizes directory_tree search_files: list path
+
+mcp-git:
+  ? >-
+    git_status git_diff git_diff_staged git_diff_unstaged git_log git_show git_branch
+  : read repo_path
+  git_commit git_reset git_create_branch git_checkout: edit repo_path
+  git_add: edit repo_path; inside files in=repo_path
+
+mcp-fetch:
+  fetch: net url

@@ -15,7 +15,13 @@ from apexe.core.globs import GlobIndex
 from apexe.core.text import did_you_mean, printable
 from apexe.describe.command import describe_command
 from apexe.describe.scene import Budget, Scene, Setting
-from apexe.describe.tool_map import SERVED, UNNAMED_SERVER, Meaning, builtin_meanings
+from apexe.describe.tool_map import (
+    SERVED,
+    UNNAMED_SERVER,
+    Meaning,
+    builtin_meanings,
+    server_meanings,
+)
 from apexe.describe.tools import describe_tool
 from apexe.describe.words import ANY_WORDS
 from apexe.policy.model import ToolMap
@@ -62,7 +68,7 @@ class Describer:
         self, call: Call, args: Mapping[str, Any], scene: Scene, found: dict[str, Any]
     ) -> None:
         tool, setting = call.tool, Setting(call.cwd, call.env)
-        module = self.modules.get(tool) if call.mode != "host" and not call.endpoint else None
+        module = self.modules.get(tool) if not call.endpoint else None
         if module:
             module.validate(args)
             argv = build_argv(module, args)
@@ -82,6 +88,8 @@ class Describer:
         elif meanings := builtin_meanings(tool, call.surface):
             describe_tool(tool, args, meanings, setting, scene)
             found["builtin"] = all(each.action != "gated" for each in meanings)
+        elif call.surface == "proxy":
+            describe_tool(tool, args, server_meanings(tool, call.server), setting, scene)
         if tool.startswith(f"mcp:{UNNAMED_SERVER}/"):
             scene.effects.append(Effect("tool", None, guessed=True))
         for mapped in self.maps.find(tool):
@@ -89,7 +97,10 @@ class Describer:
 
     def outline(self, call: Call) -> Call:
         """A module's call with all that its arguments could change left unknown."""
-        module = self.modules[call.tool]
+        unknown: Any = UNKNOWN
+        module = self.modules.get(call.tool)
+        if module is None:
+            return call._replace(effects=(Effect("tool", call.tool),), args=unknown)
         scene = Scene(self.catalog, self.places)
         needed = [Unknown("./") for each in module.command.operands if each.required]
         describe_command(
@@ -103,7 +114,6 @@ class Describer:
             for each in caused
             if isinstance(each, PathEffect) and each.subject is None
         ]
-        unknown: Any = UNKNOWN
         return call._replace(
             effects=(Effect("tool", call.tool), run, *paths), args=unknown, builtin=True
         )

@@ -32,8 +32,7 @@ from apexe.policy.judge import Judge
 from apexe.policy.model import Policy
 from apexe.policy.run_patterns import run_matcher
 from apexe.runner.environment import scrubbed
-from apexe.state.approvals import SqliteApprovals
-from apexe.state.limits import SqliteLimits
+from apexe.state import open_state
 from apexe.state.trail import AuditTrail
 
 if TYPE_CHECKING:
@@ -66,7 +65,7 @@ class Engine:
         }
         self.catalog = build_catalog(config, found)
         load_tool_table(Cache(config.cache_dir))
-        self.approvals = SqliteApprovals(config.state_file)
+        self.state = open_state(config.state_location)
         self._environment = FrozenDict(os.environ)
         self._module_environment = FrozenDict(
             scrubbed(os.environ), PATH=search_path(places.workspace)
@@ -78,10 +77,10 @@ class Engine:
             policy.digest,
             lambda call: call.ledger.judged or self._judge.decide(call),
             self._recheck,
-            self.approvals,
+            self.state.approvals,
             self._open_trail,
             self._load_acl,
-            SqliteLimits(config.state_file),
+            self.state.limits,
             run_matcher(places, self.catalog),
             _own_paths(policy, config),
             config.additional_denied_paths,
@@ -120,6 +119,10 @@ class Engine:
         """Whether a file that it was loaded from has been edited since."""
         return self._watch.changed()
 
+    def accept_changes(self) -> None:
+        """From now on, only a further edit counts as a change."""
+        self._watch = Watch(self._watch.stamps, time.time_ns())
+
     def reloaded(self) -> "Engine":
         """A new engine from the same files. Raises LoadError if they no longer load."""
         policy = read_policy(self.policy.name, self.config)
@@ -139,10 +142,15 @@ class Engine:
         """A call for `submit`. `fields` are its `caller`, `approver` and `endpoint`."""
         tool, args = canonical_tool(tool, args, surface)
         workspace = self.places.workspace
-        folder = workspace if cwd is None else os.path.normpath(os.path.join(workspace, cwd))
+        # The empty string is a folder that is not known.
+        folder = (
+            workspace if cwd is None else cwd and os.path.normpath(os.path.join(workspace, cwd))
+        )
         if env is None:
             env = self._module_environment if tool in self.modules else self._environment
-        return Call.new(tool, args, cwd=folder, env=env, mode=mode, surface=surface, **fields)
+        return Call.new(
+            tool, args, cwd=os.fspath(folder), env=env, mode=mode, surface=surface, **fields
+        )
 
     async def call(self, tool: str, args: Any = None, **fields: Any) -> Result:
         """Run a module through the chain. Raises Refused if it is stopped, Failed if it breaks."""
@@ -202,6 +210,13 @@ class Engine:
             if real:
                 signal.emit(described, error=error, seconds=time.perf_counter() - started)
             raise
+        except BaseException:
+            if real:
+                cancelled = CallError("the call was cancelled", code="CANCELLED")
+                signals.call_failed.emit(
+                    described, error=cancelled, seconds=time.perf_counter() - started
+                )
+            raise
         if real:
             signals.call_finished.emit(
                 described, result=result, seconds=time.perf_counter() - started
@@ -213,19 +228,19 @@ class Engine:
         return self._describe(self.new_call(tool, args, mode="dry", **fields)).effects
 
     def usable_modules(self, caller: Caller, surface: str, after: str = "") -> Iterator[Module]:
-        """The modules, in order of id, of which the caller could get some call through."""
-        enforced = any(
-            spec.name == "acl" and not spec.condition and spec.options.get("mode") != "observe"
-            for spec in self.specs
-        )
+        """The modules that `may_call`, in order of id."""
         for name, module in self.modules.items():
-            if name > after:
-                call = self.new_call(name, mode="dry", caller=caller, surface=surface)
-                barred = any(acl.ruling(call, True).verdict == "deny" for acl in self._acls)
-                if not (
-                    enforced and (barred or self._judge.never_allows(self._describer.outline(call)))
-                ):
-                    yield module
+            if name > after and self.may_call(name, caller=caller, surface=surface):
+                yield module
+
+    def may_call(self, tool: str, **fields: Any) -> bool:
+        """Whether some arguments could get a call of this tool through."""
+        acls = (spec for spec in self.specs if spec.name == "acl")
+        if all(spec.condition or spec.options.get("mode") == "observe" for spec in acls):
+            return True
+        call = self.new_call(tool, mode="dry", **fields)
+        barred = any(acl.ruling(call, True).verdict == "deny" for acl in self._acls)
+        return not (barred or self._judge.never_allows(self._describer.outline(call)))
 
     def _describe(self, call: Call, budget: Budget | None = None) -> Call:
         call = self._describer.describe(call, budget)
@@ -263,15 +278,17 @@ class Engine:
         if call.endpoint:
             return await call.endpoint(call)
         from apexe.runner.process import run_program
+        from apexe.runner.slots import slots
 
         config = self.config
-        result = await run_program(
-            call.argv,
-            cwd=call.cwd,
-            env=call.env,
-            timeout=config.default_timeout,
-            max_output=config.max_output_bytes,
-        )
+        async with slots(config.max_running, config.max_queued):
+            result = await run_program(
+                call.argv,
+                cwd=call.cwd,
+                env=call.env,
+                timeout=config.default_timeout,
+                max_output=config.max_output_bytes,
+            )
         if self.modules[call.tool].json_flag:
             try:
                 return replace(result, value=json.loads(result.stdout))

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from apexe.core.call import Answer, Approver, Question
 from apexe.core.errors import Refused
-from apexe.state.approvals import SqliteApprovals
+from apexe.state.model import Approvals
 
 _REQUEST = "approval"
 _MAX_MINUTES = 24 * 60
@@ -45,8 +45,8 @@ class InputRequired(Refused):
 
 def approver_for(
     context: ServerRequestContext[Any],
-    params: types.CallToolRequestParams,
-    approvals: SqliteApprovals,
+    params: Any,
+    approvals: Approvals,
 ) -> Approver | None:
     """How to ask this client's user. None if the client cannot show a form."""
     capabilities = context.session.client_capabilities
@@ -71,8 +71,8 @@ async def _ask_meanwhile(
 
 
 async def _ask_by_round_trip(
-    params: types.CallToolRequestParams,
-    approvals: SqliteApprovals,
+    params: Any,
+    approvals: Approvals,
     question: Question,
     timeout: float,
 ) -> Answer:

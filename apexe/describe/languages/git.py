@@ -122,6 +122,8 @@ def _reach_remote(run: Run, repository: Repository, remote: Word, pushing: bool 
                 run.unseen()
             elif isinstance(address, Unknown) or is_remote(address):
                 run.contact(address)
+            elif address != name:
+                continue  # A configured remote on this machine is git's own business.
             elif "/" in address or paths.is_folder(address, run.setting, run.scene):
                 run.touch("write" if pushing else "read", address)
 

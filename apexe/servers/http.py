@@ -1,0 +1,118 @@
+"""Listens on a socket, and stops only when the running calls have ended."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import uvicorn
+from mcp.server.lowlevel import Server
+from mcp.server.sse import SseServerTransport
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from apexe.core.errors import ApexeError
+from apexe.servers import gate
+
+MAX_CONNECTIONS = 4096
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise ApexeError(f"cannot listen on {host}:{port}: {error}") from None
+
+
+class _Impatient(HttpToolsProtocol):
+    """uvicorn would wait for a request's headers for ever."""
+
+    header_timer: asyncio.TimerHandle | None = None
+
+    def expect_headers(self) -> None:
+        self.header_timer = self.header_timer or self.loop.call_later(
+            gate.PATIENCE, self.transport.abort
+        )
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self.expect_headers()
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self.expect_headers()
+
+    def on_headers_complete(self) -> None:
+        if self.header_timer:
+            self.header_timer.cancel()
+            self.header_timer = None
+        super().on_headers_complete()
+
+
+class Listener(uvicorn.Server):
+    def __init__(self, app: ASGIApp, certificate: str | None, key: str | None) -> None:
+        config = uvicorn.Config(
+            app,
+            http=_Impatient,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=MAX_CONNECTIONS,
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=1,
+            ssl_certfile=certificate,
+            ssl_keyfile=key,
+        )
+        try:
+            config.load()
+        except OSError as error:
+            raise ApexeError(f"cannot use the TLS certificate and key: {error}") from None
+        super().__init__(config)
+
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The signals stay ours, so that streams are not cut off while their calls run."""
+        yield
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # What is still open by now is a stream that waits for nothing.
+        logging.getLogger("uvicorn.error").disabled = True
+        await super().shutdown(sockets)
+
+
+@dataclass
+class _Raw:
+    """Starlette passes an object the bare request, where it would wrap a function."""
+
+    handle: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self.handle(scope, receive, send)
+
+
+@contextlib.asynccontextmanager
+async def mcp_routes(server: Server[Any], transport: str) -> AsyncIterator[list[BaseRoute]]:
+    if transport == "sse":
+        sse = SseServerTransport("/messages/")
+
+        async def stream(scope: Scope, receive: Receive, send: Send) -> None:
+            async with sse.connect_sse(scope, receive, send) as (reader, writer):
+                await server.run(reader, writer, server.create_initialization_options())
+
+        yield [
+            Route("/sse", _Raw(stream), methods=["GET"]),
+            Mount("/messages/", sse.handle_post_message),
+        ]
+    else:
+        sessions = StreamableHTTPSessionManager(server)
+        async with sessions.run():
+            yield [Route("/mcp", _Raw(sessions.handle_request))]
