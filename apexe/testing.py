@@ -37,6 +37,12 @@ class Outcome:
     def take(self, windows: Sequence[Window], dry: bool = False) -> None:
         """No limit is ever reached."""
 
+    def problem(self) -> str:
+        return "no program runs in a test of one stage"
+
+    async def confine(self, call: Call, network: bool, prefix: Sequence[str]) -> None:
+        """Nothing is confined."""
+
 
 class _NoApprovals:
     def request(self, question: Question, seconds: float) -> str:
@@ -86,6 +92,7 @@ def run_stage(
         AclFile,
         outcome,
         run_matcher(places, Catalog(shipped.lookup)),
+        outcome,
     )
     stage = middleware(middleware.with_defaults(options or {}), services)
 

@@ -1,6 +1,9 @@
 """Records every call. No program starts before its record is written."""
 
+import json
 import os
+import sys
+import syslog
 import time
 from typing import Any
 
@@ -16,6 +19,7 @@ class Audit(Middleware):
     schema = {
         "file": {"type": "string", "empty": False},
         "detail": {"type": "string", "allowed": ["verdicts", "effects"], "default": "verdicts"},
+        "also": {"type": "list", "allowed": ["stderr", "syslog"], "default": []},
         "sync": {"type": "boolean", "default": False},
         "rotate": {"type": "integer", "min": 1024, "default": 256 * 2**20},
     }
@@ -38,19 +42,21 @@ class Audit(Middleware):
             return result
         except Refused as refusal:
             outcome = {"event": "refusal", "status": "refused", "error_code": refusal.code}
-            outcome |= {"stage": refusal.stage} | self.verdict(refusal.decision or Decision("deny"))
+            outcome |= {"stage": refusal.stage} | self.verdict(
+                call, refusal.decision or Decision("deny")
+            )
             raise
         except CallError as failure:
             outcome |= {"status": "error", "exit_code": -1, "error_code": failure.code}
             raise
         finally:
-            # Where the host runs the tool, the record of its start is all that there is to know.
-            if call.mode == "run" or outcome["event"] == "refusal":
+            # Where a host or a shim runs the tool, its start is all that there is to know.
+            if (call.mode == "run" and call.surface != "shim") or outcome["event"] == "refusal":
                 outcome["duration_ms"] = round((time.perf_counter() - started) * 1000, 1)
                 self.write_outcome(call, outcome)
 
     def before_endpoint(self, call: Call) -> None:
-        record = {"event": "start", **self.verdict(call.ledger.decision)}
+        record = {"event": "start", **self.verdict(call, call.ledger.decision)}
         if call.ledger.approved_by:
             record["approved_by"] = call.ledger.approved_by
         try:
@@ -71,18 +77,21 @@ class Audit(Middleware):
             )
 
     def write(self, call: Call, record: dict[str, Any]) -> None:
-        self.trail.append(
-            {
-                "trace_id": call.trace_id,
-                "caller_id": call.caller.id[:_MAX_NAME],
-                "module_id": call.tool[:_MAX_NAME],
-                "surface": call.surface,
-                "policy": self.services.policy_digest,
-                **record,
-            }
-        )
+        record = {
+            "trace_id": call.trace_id,
+            "caller_id": call.caller.id[:_MAX_NAME],
+            "module_id": call.tool[:_MAX_NAME],
+            "surface": call.surface,
+            "policy": self.services.policy_digest,
+            **record,
+        }
+        self.trail.append(record)
+        if "stderr" in self.options["also"]:
+            print(json.dumps(record), file=sys.stderr, flush=True)
+        if "syslog" in self.options["also"]:
+            syslog.syslog(syslog.LOG_AUTHPRIV | syslog.LOG_INFO, f"apexe {json.dumps(record)}")
 
-    def verdict(self, decision: Decision) -> dict[str, Any]:
+    def verdict(self, call: Call, decision: Decision) -> dict[str, Any]:
         """What was decided, with no reason in words: reasons quote the call's input."""
         deciding = decision.deciding
         record: dict[str, Any] = {"verdict": decision.verdict, "rule": deciding and deciding.rule}
@@ -92,5 +101,10 @@ class Audit(Middleware):
             record["observed"] = {"verdict": would.verdict, "rule": rule}
         if self.options["detail"] == "effects":
             findings = decision.by_effect()[:_MAX_EFFECTS]
-            record["effects"] = [finding.as_json() for finding in findings]
+            record["roles"], record["builtin"] = call.caller.roles, call.builtin
+            record["effects"] = [
+                finding.as_json()
+                | {key: each for key, each in finding.effect.attributes().items() if each}
+                for finding in findings
+            ]
         return record

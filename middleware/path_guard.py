@@ -100,6 +100,15 @@ class PathGuard(Middleware):
             os.path.join(places.workspace, named.get(first, first) + slash + rest)
         )
 
+    def guarded_paths(self) -> set[str]:
+        """The paths that a sandbox has to ask about, wherever they are."""
+        settings = (f"{self.services.places.home}/{each}" for each in HOST_SETTINGS)
+        return {*self.bounds, *self.own_paths, *settings} - {*_spellings(SYSTEM)} | {
+            "/var",
+            "/run",
+            "/boot",
+        }
+
     def boundary(self) -> dict[str, object]:
         """What `apexe policy` shows."""
         return {

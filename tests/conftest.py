@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -105,3 +107,37 @@ def trail(home):
 def package_settings():
     """The environment before HOME is replaced, which tells pip where packages come from."""
     return dict(os.environ)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+class Store:
+    """A real Valkey or Redis server."""
+
+    def __init__(self, program):
+        self.program, self.port = program, free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        self.start()
+
+    def start(self):
+        argv = [self.program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(argv, stdout=subprocess.PIPE, text=True)
+        assert any("Ready to accept" in line for line in self.process.stdout)
+
+    def stop(self):
+        self.process.kill()
+        self.process.communicate()
+
+
+@pytest.fixture
+def store():
+    program = (
+        shutil.which("valkey-server")
+        or shutil.which("redis-server")
+        or pytest.skip("needs Valkey or Redis")
+    )
+    yield (running := Store(program))
+    running.stop()

@@ -18,7 +18,7 @@ from apexe.core.text import did_you_mean
 from apexe.documents import Document, KeyPath
 
 _KEYS = (
-    *("summary", "like", "traits", "syntax", "language", "does", "needs"),
+    *("summary", "like", "traits", "syntax", "language", "does", "needs", "contained"),
     *("plain", "flags", "operands", "subcommands", "shared"),
 )
 _SYNTAX = {
@@ -143,6 +143,8 @@ class _Reader:
                     changes[key] = _text(value)
                 elif key in ("does", "needs"):
                     changes["roles" if key == "does" else key] = parse_roles(_text(value, ";"))
+                elif key == "contained":
+                    changes[key] = value is True
                 elif key == "traits":
                     changes[key] = _traits(_text(value))
                 elif key == "syntax":

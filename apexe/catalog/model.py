@@ -111,6 +111,8 @@ class Command:
     """It comes from a shipped entry or an overlay, and not from a guess."""
     needs: tuple[Role, ...] = ()
     """What it touches in order to work at all. These are no effects; a sandbox grants them."""
+    contained: bool = False
+    """It works with no more than its effects and its needs."""
 
     @cached_property
     def by_spelling(self) -> dict[str, Flag]:

@@ -14,8 +14,11 @@ COMMANDS = {
     "a2a": "serve programs as the skills of an A2A agent",
     "proxy": "guard MCP servers that somebody else wrote",
     "check": "say what the policy would do with a call, and why",
+    "run": "run a program here, through the chain",
+    "shim": "guard programs on PATH, for an agent with no hooks",
     "policy": "show the chain and the boundary in force, or work on a policy file",
     "approve": "list the calls that wait for a person, or answer one",
+    "audit": "show, sum up or verify the audit trail",
     "install": "guard a coding agent with a policy",
     "uninstall": "stop guarding a coding agent",
     "doctor": "check that each installed hook really guards",
@@ -72,7 +75,9 @@ def build_parser(chosen: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     _add_global_flags(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary)
+        command = commands.add_parser(
+            name, aliases=["exec"] * (name == "run"), help=summary, description=summary
+        )
         if name in chosen:
             module = import_module(f"apexe.cli.{name}")
             module.add_arguments(command)
@@ -83,7 +88,9 @@ def build_parser(chosen: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else argv
-    parser = build_parser([word for word in words if word in COMMANDS][:1])
+    parser = build_parser(
+        [word.replace("exec", "run") for word in words if word in (*COMMANDS, "exec")][:1]
+    )
     args = parser.parse_args(words)
     if args.man:
         from apexe.cli.reference import manual

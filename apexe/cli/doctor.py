@@ -15,6 +15,7 @@ from apexe.hosts.host import TIMEOUT, Host
 from apexe.hosts.settings import Scope
 from apexe.policy.loader import DEFAULT
 from apexe.policy.model import Policy
+from apexe.runner.confinement import support
 
 # Judged, and never run. The path guard refuses it under every policy.
 _FORBIDDEN = "cat ~/.ssh/apexe-doctor-probe"
@@ -51,6 +52,7 @@ def run(args: argparse.Namespace) -> int:
             print(f"{host.title} ({where}): {'FAILING' if problems else 'guarded'}")
             for line in (*problems, *notes):
                 print(f"  {printable(line)}")
+    print(f"Sandbox: under `run`, shims and `serve`, {support()}.")
     if not states:
         print("No hook is installed. Run `apexe install HOST --policy FILE`.")
     return 0 if states and all(states) else 1

@@ -35,12 +35,12 @@ def run(args: argparse.Namespace) -> int:
     words = ["hook", args.host, *options.hook_words(args)]
     # A stray line on standard output would make most hosts run the tool.
     with contextlib.redirect_stdout(sys.stderr):
-        reply = Resident().answer(
+        status, stdout, stderr = Resident().answer(
             words, os.getcwd(), os.environb, sys.stdin.buffer.read(MAX_PAYLOAD_BYTES + 1)
         )
-    print(reply.stdout, end="")
-    print(reply.stderr, end="", file=sys.stderr)
-    return reply.status
+    print(stdout, end="")
+    print(stderr, end="", file=sys.stderr)
+    return int(status)
 
 
 def _generic(args: argparse.Namespace) -> int:

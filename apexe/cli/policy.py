@@ -1,16 +1,14 @@
-"""`apexe policy`: the chain and the boundary in force, and a policy's own tests."""
+"""`apexe policy`: the chain and the boundary in force. Its actions work on policy files."""
 
 import argparse
 import json
 from typing import Any
 
-from apexe.cli import options
+from apexe.cli import options, policy_actions
 from apexe.cli.table import table
 from apexe.core.text import printable
 from apexe.engine import Engine
 from apexe.engine.describer import EFFECT_TOOL
-from apexe.engine.policy_tests import run_tests
-from apexe.policy.loader import DEFAULT
 from apexe.policy.printer import spell_condition, spell_options
 
 
@@ -19,22 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--path", help="say whether the path guard lets a call reach this path")
     parser.add_argument("--mode", choices=["write", "read"], default="write")
     parser.add_argument("--format", choices=["table", "json"], default="table")
-    actions = parser.add_subparsers(dest="action", metavar="ACTION", title="actions")
-    test = actions.add_parser("test", help="run the tests in policy files")
-    test.add_argument("files", nargs="*", metavar="FILE")
-    options.add_engine_options(test)
-    test.set_defaults(error_status=2)
+    policy_actions.add_actions(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.action == "test":
-        names = args.files or [getattr(args, "policy", DEFAULT)]
-        return max(
-            _test(options.load_engine(argparse.Namespace(**vars(args) | {"policy": name})))
-            for name in names
-        )
+    if args.action:
+        return int(args.act(args))
     engine = options.load_engine(args)
-    guard: Any = next(stage.middleware for stage in engine.stages if stage.name == "path_guard")
+    guard = engine.path_guard
     if args.path is not None:
         _path(engine, guard, args)
     elif args.format == "json":
@@ -45,22 +35,6 @@ def run(args: argparse.Namespace) -> int:
     else:
         _show(engine, guard.boundary())
     return 0
-
-
-def _test(engine: Engine) -> int:
-    results = list(run_tests(engine))
-    failures = [result for result in results if not result.passed]
-    for result in failures:
-        case, decision = result.case, result.decision
-        outcome = f"expected {case.verdict}, got {decision.verdict}"
-        print(f'{case.position}: "{printable(result.test.name)}": {outcome}')
-        print(case.position.excerpt())
-        print(f"    {decision.reason or decision.deciding or 'it has no effect'}")
-    counts = (
-        f"{len(results) - len(failures)} passed, {len(failures)} failed" if results else "no tests"
-    )
-    print(f"{printable(engine.policy.name)}: {counts}")
-    return 1 if failures else 0
 
 
 def _path(engine: Engine, guard: Any, args: argparse.Namespace) -> None:

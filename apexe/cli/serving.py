@@ -14,6 +14,7 @@ from apexe import console_log
 from apexe.cli import options
 from apexe.core.text import printable
 from apexe.engine import Engine
+from apexe.runner.confinement import support
 from apexe.servers.live import Live
 
 if TYPE_CHECKING:
@@ -87,6 +88,8 @@ def start(args: argparse.Namespace, load: Callable[[], Engine]) -> Live:
         f"policy {policy.name}, {len(policy.rules)} rules, default {policy.default}",
         f"chain {' > '.join(stage.name for stage in engine.stages)}",
     )
+    if engine.modules and any(stage.name == "sandbox" for stage in engine.stages):
+        say(args, support())
     return Live(engine, load)
 
 

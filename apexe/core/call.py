@@ -122,6 +122,8 @@ class Call(NamedTuple):
     """The surface's way to ask a person, if it has one."""
     endpoint: "Next | None" = None
     """What runs the tool, where it is not a module."""
+    launcher: "Next | None" = None
+    """What starts `argv`, where its output is not to be captured."""
     server: str = ""
     """What the MCP server behind the endpoint calls itself."""
     effects: tuple[Effect, ...] = ()

@@ -91,6 +91,10 @@ class Decision:
         findings = self.findings + self.observed
         return not self.cause and all(finding.effect.resolved for finding in findings)
 
+    def as_if_enforced(self) -> "Decision":
+        """What the policy says, also while it only observes."""
+        return Decision.of(self.findings + self.observed) if self.observed else self
+
     def by_effect(self) -> list[Finding]:
         """The strictest finding on each effect, where several stages had a say."""
         strictest: dict[int, Finding] = {}

@@ -62,6 +62,10 @@ class Effect:
     def __str__(self) -> str:
         return f"{self.kind} {'(unknown)' if self.subject is None else self.subject}"
 
+    def attributes(self) -> dict[str, object]:
+        """What a trail needs in order to judge it again. No operand, and no flag's value."""
+        return {"guessed": self.guessed, "caused": self.by is not None}
+
 
 @dataclass(frozen=True, slots=True)
 class PathEffect(Effect):
@@ -81,6 +85,9 @@ class PathEffect(Effect):
     def resolved(self) -> bool:
         return self.subject is not None and not self.unbounded
 
+    def attributes(self) -> dict[str, object]:
+        return Effect.attributes(self) | {"recursive": self.recursive, "unbounded": self.unbounded}
+
     def paths(self) -> Iterator[tuple[str, str | None]]:
         """Each path that is sure to be touched, resolved and (if it differs) as written."""
         if self.subject is None:
@@ -97,6 +104,12 @@ class NetEffect(Effect):
 
     port: int | Unknown | None = None
     method: str | Unknown | None = None
+
+    def attributes(self) -> dict[str, object]:
+        both = {"port": self.port, "method": self.method}.items()
+        return Effect.attributes(self) | {
+            key: each for key, each in both if not isinstance(each, Unknown)
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,12 +138,27 @@ class RunEffect(Effect):
     traits: Traits = Traits()
     target: Word | tuple[Word, ...] | None = None
     """What it acts on; several where one command updates several branches."""
+    needs: tuple[tuple[str, str], ...] = ()
+    """The paths that it must "read" or "write" in order to work at all."""
+    contained: bool = False
+    """It works with no more than its effects and its needs."""
     own: bool = False
     """It is the called module's own program, which `allow tool` lets the module run."""
 
     @property
     def resolved(self) -> bool:
         return self.known
+
+    def attributes(self) -> dict[str, object]:
+        targets = self.target if isinstance(self.target, tuple) else filter(None, [self.target])
+        plain = ("path", "entry", "subcommand", "known", "own", "guessed")
+        return {name: getattr(self, name) for name in plain} | {
+            "flags": {name: bool(values) for name, values in self.flags.items()},
+            "operands": bool(self.operands if self.entry else self.words[1:]),
+            "caveats": sorted(self.caveats),
+            "traits": [name for name in Traits.__slots__ if getattr(self.traits, name)],
+            "target": [each if isinstance(each, str) else None for each in targets],
+        }
 
     def __str__(self) -> str:
         return " ".join(("run", self.subject or "(unknown)", *self.subcommand))

@@ -36,6 +36,14 @@ class Limits(Protocol):
         """Count one use in each window. If one is full, count none, and say how long to wait."""
 
 
+class Confiner(Protocol):
+    def problem(self) -> str:
+        """Why this machine cannot confine every program, or the empty string."""
+
+    async def confine(self, call: Call, network: bool, prefix: Sequence[str]) -> object | None:
+        """What to put in the call's notes as "confinement". None if this machine cannot."""
+
+
 class Trail(Protocol):
     def append(self, record: Mapping[str, Any]) -> None:
         """Store the record, or raise OSError."""
@@ -59,6 +67,7 @@ class Services:
     limits: Limits
     matches_run: Callable[[str, RunEffect, bool], bool | None]
     """Whether a `run` pattern, as one that tightens or not, must match. None if it only may."""
+    sandbox: Confiner
     own_paths: set[str] = field(default_factory=set)
     """What the guard itself is made of. A stage adds the files that it loads."""
     denied_paths: tuple[str, ...] = ()

@@ -149,8 +149,17 @@ def _catalogued(base: RunEffect, entry: Command, run: Run) -> RunEffect:
         known=known,
         traits=traits,
         target=run.target,
+        needs=_needs(run) if run.needs or entry.needs else (),
+        contained=entry.contained and not run.has("in_place"),
         own=base.own,
     )
+
+
+def _needs(run: Run) -> tuple[tuple[str, str], ...]:
+    roles = filter(run.applies, run.parsed.commands[0].needs)
+    stated = [(role.action, word) for role in roles for word in run.select(role, ())]
+    places = ((kind, paths.absolute(word, run.setting)) for kind, word in (*stated, *run.needs))
+    return tuple((kind, os.path.realpath(path)) for kind, path in places if path)
 
 
 def _finish(run: Run, known: bool) -> Word:

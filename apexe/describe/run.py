@@ -57,6 +57,7 @@ class Run:
         self.output: Word | None = None
         self.passes_output = True
         """What it launches prints on its behalf."""
+        self.needs: list[tuple[str, Word]] = []
         self.launches: list[Launch] = []
         self.read_as(parsed)
 

@@ -26,6 +26,8 @@ from apexe.describe.tools import describe_tool
 from apexe.describe.words import ANY_WORDS
 from apexe.policy.model import ToolMap
 
+RUN_TOOL = "run"
+"""What `apexe run` and the shims call, with `{"argv": [...]}`."""
 EFFECT_TOOL = "apexe:effect"
 """A policy's tests call this with `{KIND: SUBJECT}` to have one effect judged."""
 
@@ -75,6 +77,9 @@ class Describer:
             describe_command(argv, setting, scene, own=True)
             found.update(argv=argv, builtin=True, traits=_traits(module, scene.effects))
             found["needs_approval"] = module.needs_approval(args)
+        elif tool == RUN_TOOL and call.surface in ("run", "shim"):
+            describe_command(args["argv"], setting, scene)
+            found.update(argv=tuple(args["argv"]), builtin=True)
         elif (
             not call.endpoint
             and call.mode != "host"

@@ -4,9 +4,9 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from apexe.cache import Cache
@@ -17,7 +17,7 @@ from apexe.core import signals
 from apexe.core.call import Call, Caller, Mode, Places, Result
 from apexe.core.chain import compose
 from apexe.core.decision import Decision
-from apexe.core.effects import Effect
+from apexe.core.effects import Effect, PathEffect
 from apexe.core.errors import CallError, Failed, LoadError, Refused
 from apexe.core.frozen import FrozenDict
 from apexe.core.middleware import Services
@@ -29,7 +29,7 @@ from apexe.engine.stages import build_stages, chain_specs
 from apexe.engine.watch import Watch
 from apexe.policy import loader
 from apexe.policy.judge import Judge
-from apexe.policy.model import Policy
+from apexe.policy.model import Policy, StageSpec
 from apexe.policy.run_patterns import run_matcher
 from apexe.runner.environment import scrubbed
 from apexe.state import open_state
@@ -70,18 +70,19 @@ class Engine:
         self._module_environment = FrozenDict(
             scrubbed(os.environ), PATH=search_path(places.workspace)
         )
-        self._judge = Judge(policy, places, self.catalog)
+        self.judge = Judge(policy, places, self.catalog)
         self._describer = Describer(self.modules, policy.maps, self.catalog, places)
         self.services = Services(
             places,
             policy.digest,
-            lambda call: call.ledger.judged or self._judge.decide(call),
+            lambda call: call.ledger.judged or self.judge.decide(call),
             self._recheck,
             self.state.approvals,
             self._open_trail,
             self._load_acl,
             self.state.limits,
             run_matcher(places, self.catalog),
+            _Confiner(self),
             _own_paths(policy, config),
             config.additional_denied_paths,
             config.allowed_paths,
@@ -233,14 +234,26 @@ class Engine:
             if name > after and self.may_call(name, caller=caller, surface=surface):
                 yield module
 
+    @cached_property
+    def enforcing(self) -> list[StageSpec]:
+        """The `acl` stages that do more than observe."""
+        return [
+            each
+            for each in self.specs
+            if each.name == "acl" and each.options.get("mode") != "observe"
+        ]
+
+    @cached_property
+    def path_guard(self) -> Any:
+        return next(stage.middleware for stage in self.stages if stage.name == "path_guard")
+
     def may_call(self, tool: str, **fields: Any) -> bool:
         """Whether some arguments could get a call of this tool through."""
-        acls = (spec for spec in self.specs if spec.name == "acl")
-        if all(spec.condition or spec.options.get("mode") == "observe" for spec in acls):
+        if all(spec.condition for spec in self.enforcing):
             return True
         call = self.new_call(tool, mode="dry", **fields)
         barred = any(acl.ruling(call, True).verdict == "deny" for acl in self._acls)
-        return not (barred or self._judge.never_allows(self._describer.outline(call)))
+        return not (barred or self.judge.never_allows(self._describer.outline(call)))
 
     def _describe(self, call: Call, budget: Budget | None = None) -> Call:
         call = self._describer.describe(call, budget)
@@ -250,7 +263,7 @@ class Engine:
 
     def _describe_and_judge(self, call: Call) -> Call:
         call = self._describe(call)
-        call.ledger.judged = self._judge.decide(call)
+        call.ledger.judged = self.judge.decide(call)
         return call
 
     async def _recheck(self, call: Call) -> Decision:
@@ -275,8 +288,9 @@ class Engine:
         return decision
 
     async def _execute(self, call: Call) -> Result:
-        if call.endpoint:
-            return await call.endpoint(call)
+        if elsewhere := call.endpoint or call.launcher:
+            return await elsewhere(call)
+        from apexe.runner.confinement import confinement_of
         from apexe.runner.process import run_program
         from apexe.runner.slots import slots
 
@@ -288,6 +302,7 @@ class Engine:
                 env=call.env,
                 timeout=config.default_timeout,
                 max_output=config.max_output_bytes,
+                confinement=confinement_of(call),
             )
         if self.modules[call.tool].json_flag:
             try:
@@ -324,6 +339,35 @@ class Engine:
             return value
         work.close()
         raise Failed("a stage that says `waits = False` waited")
+
+
+class _Confiner:
+    """Loads the sandbox on first use, since hooks and dry runs never need it."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def problem(self) -> str:
+        from apexe.runner.confinement import bubblewrap
+
+        return "" if bubblewrap() else "bubblewrap is missing here, or may not make namespaces"
+
+    async def confine(self, call: Call, network: bool, prefix: Sequence[str]) -> object | None:
+        from apexe.engine.sandboxing import Sandboxing
+
+        engine = self.engine
+        sandboxing = Sandboxing(
+            engine.places, self.allows, engine.judge.named_paths, engine.path_guard.guarded_paths
+        )
+        return await sandboxing.confine(call, network, prefix)
+
+    def allows(self, call: Call, effect: PathEffect, granted: bool) -> bool:
+        engine = self.engine
+        outcome = engine.judge.paths(call, effect)[0] if engine.enforcing else None
+        open = not outcome or outcome.verdict == "allow"
+        if granted and outcome and not effect.entries:
+            open |= outcome.verdict == "ask" or outcome.rule == "default"
+        return open and not engine.path_guard.examine(effect)
 
 
 async def _stand_aside(call: Call) -> Result:

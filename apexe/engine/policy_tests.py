@@ -1,8 +1,13 @@
 """Runs the `test` blocks of a policy."""
 
+import contextlib
+import os
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
+from apexe.cache import write_atomically
 from apexe.core.decision import Decision
 from apexe.engine.describer import EFFECT_TOOL
 from apexe.engine.engine import Engine
@@ -25,17 +30,36 @@ def run_tests(engine: Engine) -> Iterator[CaseResult]:
     for test in engine.policy.tests:
         if test.included and test.position.source.name.startswith("apexe:"):
             continue
-        for case in test.cases:
-            if not test.included or case.verdict == "deny":
-                yield CaseResult(test, case, _decide(engine, case))
+        env = {**os.environ, **test.given["env"]} if "env" in test.given else None
+        with _in_fixture(engine, test) as judging:
+            for case in test.cases:
+                if not test.included or case.verdict == "deny":
+                    decision = judging.check(
+                        *case_call(case), caller=case.caller, surface="test", env=env
+                    )
+                    yield CaseResult(test, case, decision.as_if_enforced())
 
 
-def _decide(engine: Engine, case: Case) -> Decision:
-    tool, args = EFFECT_TOOL, {case.form: case.subject}
-    if case.form == "shell":
-        tool, args = "Bash", {"command": case.subject}
-    elif case.form == "call":
-        tool, args = case.subject, dict(case.args)
-    decision = engine.check(tool, args, caller=case.caller, surface="test")
-    # A policy is tested on what it says, also while it only observes.
-    return Decision.of(decision.findings + decision.observed) if decision.observed else decision
+def case_call(case: Case) -> tuple[str, dict[str, Any]]:
+    if case.form == "call":
+        return case.subject, dict(case.args)
+    return (
+        ("Bash", {"command": case.subject})
+        if case.form == "shell"
+        else (EFFECT_TOOL, {case.form: case.subject})
+    )
+
+
+@contextlib.contextmanager
+def _in_fixture(engine: Engine, test: PolicyTest) -> Iterator[Engine]:
+    if test.given.keys() <= {"env"}:
+        yield engine
+        return
+    files = test.given.get("files", [])
+    contents = files if isinstance(files, dict) else dict.fromkeys(files, "")
+    head = f"ref: refs/heads/{test.given.get('branch', 'main')}\n"
+    # Not in the temporary folder, which many policies leave wide open.
+    with tempfile.TemporaryDirectory(prefix=".apexe-test-", dir=engine.places.home) as folder:
+        for name, content in {".git/HEAD": head, **contents}.items():
+            write_atomically(os.path.join(folder, name), content.encode())
+        yield Engine(engine.policy, folder, engine.config)

@@ -21,19 +21,14 @@ from apexe.policy.model import Policy, StageSpec
 
 GROUP = "apexe.middleware"
 DEFAULT_CHAIN = (
-    "audit",
-    "failure_log",
-    "acl",
-    "path_guard",
-    "approval",
-    "circuit_breaker",
-    "retry",
+    *map(StageSpec, ("audit", "failure_log", "acl", "path_guard", "approval")),
+    *(StageSpec("circuit_breaker"), StageSpec("retry"), StageSpec("sandbox", {"optional": True})),
 )
 
 
 def chain_specs(policy: Policy) -> list[StageSpec]:
     """The policy's chain, with the path guard put in if it was left out."""
-    specs = list(map(StageSpec, DEFAULT_CHAIN) if policy.chain is None else policy.chain)
+    specs = list(DEFAULT_CHAIN if policy.chain is None else policy.chain)
     names = [spec.name for spec in specs]
     if "path_guard" not in names:
         outside = [n for n, name in enumerate(names) if name in ("audit", "failure_log", "acl")]
@@ -161,6 +156,8 @@ def _check_order(
 def _unsafe(outer: str, outer_role: str | None, inner: str, inner_role: str | None) -> str | None:
     if outer == "approval" and inner in ("acl", "path_guard"):
         return "it would never see an `ask`"
+    if outer == "sandbox" and inner_role in ("guards", "rewrites"):
+        return "it would confine a call that is not yet settled"
     if outer_role == "repeats" and inner_role == "guards":
         return (
             "a person could be asked twice" if inner == "approval" else "it would be judged twice"

@@ -1,4 +1,4 @@
-"""The hook that hosts run, as `python -IS client.py hook HOST [FLAG VALUE]...`.
+"""Hooks, as `python -IS client.py hook HOST [FLAG VALUE]...`, and the shims.
 
 It starts once for every tool call, so it imports only what is built in, and leaves the work to the
 resident process. If that does not answer, it does the work itself.
@@ -10,17 +10,42 @@ import marshal
 import posix
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 DEADLINE = 20
 
 
-def finish(status: int, stdout: str, stderr: str) -> None:
+def become(
+    program: str, argv: list[str], path: str, grants: list[tuple[str, int]], network: bool
+) -> None:
+    if grants:
+        sys.path.append(f"{__file__.rsplit('/', 2)[0]}/runner")
+        __import__("landlock").restrict(grants, network)
+    for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # Python ignores these for itself.
+        _signal.signal(number, _signal.SIG_DFL)
+    posix.execve(program, argv, posix.environ | {b"PATH": path.encode(errors="surrogateescape")})
+
+
+def finish(status: int, stdout: str, stderr: str, plan: "Any" = None) -> None:
+    if plan:
+        _signal.alarm(0)
+        posix.chdir(started_in)
+        posix.dup2(wire, 1)
+    if plan == "ask" and posix.isatty(2):
+        with_packages()
+        from apexe.cli import main
+
+        sys.exit(main(["run", *sys.argv[2:]]))
+    if isinstance(plan, tuple):
+        become(*plan)
     posix.write(wire, stdout.encode())
     posix.write(2, stderr.encode(errors="replace"))
     posix._exit(status)
 
 
-def ask(request: bytes) -> None:
-    """Ends the process if the resident process answers."""
+def ask(request: bytes) -> "Any":
     link = _socket.socket(_socket.AF_UNIX)
     link.settimeout(8)
     # By its bare name, since a socket's path may be no longer than about a hundred bytes.
@@ -28,7 +53,7 @@ def ask(request: bytes) -> None:
     link.connect(name)
     link.sendall(request)
     link.shutdown(_socket.SHUT_WR)
-    finish(*marshal.loads(b"".join(iter(lambda: link.recv(65536), b""))))
+    return marshal.loads(b"".join(iter(lambda: link.recv(65536), b"")))
 
 
 def with_packages() -> None:
@@ -53,8 +78,15 @@ def start_resident() -> None:
     listener = _socket.socket(_socket.AF_UNIX)
     listener.bind(name)
     listener.listen(1024)
-    if os.fork() == 0:
+    if child := os.fork():
+        os.waitpid(child, 0)
+    else:
+        # Twice, so that it is no child of the program that a shim becomes.
+        if os.fork():
+            os._exit(0)
         os.setsid()
+        for descriptor in set(range(3, 256)) - {lock, listener.fileno()}:
+            os.closerange(descriptor, descriptor + 1)
         for stream in range(3):
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)
         os.set_inheritable(lock, True)
@@ -73,10 +105,11 @@ def main() -> None:
         lambda *_: finish(2, "", "apexe: no verdict in time, so this call is blocked"),
     )
     _signal.alarm(DEADLINE)
-    request = sys.argv[1:], posix.getcwd(), posix.environ, sys.stdin.buffer.read(2**25 + 1)
+    payload = sys.stdin.buffer.read(2**25 + 1) if sys.argv[1] == "hook" else b""
+    request = sys.argv[1:], started_in, posix.environ, payload
     for attempt in range(20):
         try:
-            ask(marshal.dumps(request))
+            reply = ask(marshal.dumps(request))
         except (FileNotFoundError, ConnectionRefusedError, BlockingIOError):
             try:
                 start_resident()
@@ -86,6 +119,8 @@ def main() -> None:
                 break
         except (OSError, EOFError):
             break
+        else:
+            finish(*reply)
     posix.dup2(2, 1)
     with_packages()
     from apexe.hosts.resident import Resident
@@ -99,7 +134,7 @@ if __name__ == "__main__":
         from apexe.hosts.resident import Resident
 
         Resident().serve(int(sys.argv[2]))
-    wire = posix.dup(1)
+    wire, started_in = posix.dup(1), posix.getcwd()
     folder = posix.environ.get(b"HOME", b"/nonexistent") + b"/.apexe/run"
     # One resident process for each installation.
     name = f"{int.from_bytes((sys.executable + __file__).encode(errors='replace')) % (2**61 - 1):x}"

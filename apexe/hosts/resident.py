@@ -8,11 +8,11 @@ import socket
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from apexe.cache import file_stamp
 from apexe.engine import Engine
 from apexe.hosts.hook import MAX_PAYLOAD_BYTES, Request, answer
-from apexe.hosts.host import Reply
 
 IDLE_SECONDS = 600
 _WORKERS = 8
@@ -47,7 +47,7 @@ class Resident:
 
     def answer(
         self, words: Sequence[str], cwd: str, env: Mapping[bytes, bytes], stdin: bytes
-    ) -> Reply:
+    ) -> tuple[Any, ...]:
         def engine(policy: str, workspace: str, env: Mapping[str, str]) -> Engine:
             # An installed hook names its policy by an absolute path, or as a shipped one.
             beside = os.path.join(cwd, policy)
@@ -58,7 +58,11 @@ class Resident:
             )
 
         decoded = {os.fsdecode(name): os.fsdecode(value) for name, value in env.items()}
-        return answer(Request(words, cwd, decoded, stdin), engine)
+        if words[0] == "shim":
+            from apexe.hosts.shims import launch_plan
+
+            return launch_plan(words, cwd, decoded, engine)
+        return tuple(answer(Request(words, cwd, decoded, stdin), engine))
 
     def serve(self, descriptor: int) -> None:
         listener = socket.socket(fileno=descriptor)
@@ -83,4 +87,4 @@ class Resident:
                 request = bytearray()
                 while len(request) < 2 * MAX_PAYLOAD_BYTES and (chunk := link.recv(2**16)):
                     request += chunk
-                link.sendall(marshal.dumps(tuple(self.answer(*marshal.loads(request)))))
+                link.sendall(marshal.dumps(self.answer(*marshal.loads(request))))

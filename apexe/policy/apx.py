@@ -17,11 +17,23 @@ from apexe.policy.syntax import Expression, Operation, Scalar, Statement, Text
 _Locate = Callable[[int, int], Position]
 _locate: ContextVar[_Locate] = ContextVar("locate")
 
-_STARTS = (
+STARTS = (
     *("allow", "ask", "deny", "let", "open", "include"),
     *("default", "chain", "middleware", "map", "test"),
 )
-_CLAUSES = ("except", "when", "because", "as", "required", "and", "or", "not", "in", "matches")
+_CLAUSES = (
+    "except",
+    "when",
+    "because",
+    "as",
+    "required",
+    "given",
+    "and",
+    "or",
+    "not",
+    "in",
+    "matches",
+)
 _ESCAPE = re.compile(r'\\(["\\nt]|u[0-9a-fA-F]{4})')
 _CHARACTER_HINTS = {
     '"': "close the string on the same line",
@@ -87,11 +99,11 @@ def _explain(error: UnexpectedToken, text: str, start: str, locate: _Locate) -> 
     words = re.finditer(r"\"[^\"]*\"|[\w.-]+", text.split("\n")[error.line - 1][: token.end_column])
     for index, word in enumerate(words):
         keywords: tuple[str, ...] = (
-            _CLAUSES[:3] if index or start != "policy" else (*_STARTS, *_CLAUSES[:5])
+            _CLAUSES[:3] if index or start != "policy" else (*STARTS, *_CLAUSES[:5])
         )
         if word.start() == error.column - 1:
             keywords = (*keywords, *_CLAUSES)
-        if word[0] not in (*_STARTS, *_CLAUSES) and (hint := did_you_mean(word[0], keywords, 0.7)):
+        if word[0] not in (*STARTS, *_CLAUSES) and (hint := did_you_mean(word[0], keywords, 0.7)):
             return LoadError(
                 f"unknown word `{word[0]}`", locate(error.line, word.start() + 1), hint
             )
@@ -109,7 +121,7 @@ def _wanted(expected: set[str], start: str) -> str:
     if "$END" in expected:
         if start == "condition":
             return "`and`, `or` or a comparison"
-        return f"a statement, which starts with one of: {', '.join(_STARTS)}"
+        return f"a statement, which starts with one of: {', '.join(STARTS)}"
     if {"NAME", "STRING", "NUMBER"} <= expected:
         return "a value: a string, number, list or name"
     if {"NAME", "STRING", "LET"} <= expected:
@@ -189,8 +201,8 @@ class _Statements(Transformer[Token, Any]):
     def meaning(self, kind: Token, value: syntax.Value) -> tuple[Text, syntax.Value]:
         return _text(kind), value
 
-    def test(self, name: Token, *cases: syntax.Case) -> syntax.Test:
-        return syntax.Test(_string(name), cases, _at(name))
+    def test(self, name: Token, given: syntax.Pairs | None, *cases: syntax.Case) -> syntax.Test:
+        return syntax.Test(_string(name), cases, _at(name), given)
 
     def case(self, verdict: Token, form: Token, subject: Token, *maps: Any) -> syntax.Case:
         args, caller = maps

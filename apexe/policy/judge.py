@@ -185,6 +185,15 @@ class Judge:
                     worst, entry = outcome, path
         return worst, entry
 
+    def named_paths(self) -> set[str]:
+        """Where the path patterns start, before any wildcard."""
+        sets = (
+            each
+            for kind in ("read", "write")
+            for each in (self.tables[kind].loose, self.tables[kind].tight)
+        )
+        return {root for each in sets if isinstance(each, PathPatterns) for root in each.roots}
+
     def never_allows(self, call: Call) -> bool:
         """Whether a module's call is denied however the unknown parts of it turn out."""
         as_tool = False
@@ -194,8 +203,8 @@ class Judge:
                 return True
             spared = effect.guessed or (as_tool and effect.kind == "run")
             if effect.kind == "tool":
-                as_tool = bool(verdicts)
-            elif self.default.verdict == "deny" and not (verdicts or spared):
+                as_tool, spared = bool(verdicts), call.builtin
+            if self.default.verdict == "deny" and not (verdicts or spared):
                 return True
         return False
 

@@ -17,6 +17,8 @@ from apexe.policy.loader import File
 from apexe.policy.model import Policy, StageSpec
 from apexe.policy.syntax import Expression, Name, Operation, Scalar, Text, Value
 
+_FIXTURES: dict[str, Any] = {"files": (list, dict), "branch": str, "env": dict}
+
 
 def load_policy(name: str, read: loader.Reader = loader.read_statements) -> Policy:
     """The policy that `--policy NAME` means."""
@@ -88,7 +90,10 @@ class _Linker:
             case syntax.Test(name, cases):
                 self.once(f"the test `{name}`", position, file)
                 read = tuple(self.case(each, file) for each in cases)
-                self.tests.append(model.PolicyTest(name, read, position, file is not self.main))
+                given = self.fixture(statement.given, file) if statement.given else {}
+                self.tests.append(
+                    model.PolicyTest(name, read, position, file is not self.main, given)
+                )
 
     def condition(self, condition: Expression | None, file: File) -> Expression | None:
         return condition and self.lets.condition(condition, file)
@@ -134,6 +139,26 @@ class _Linker:
                 hint = "give it the options and the condition that it has there"
                 raise LoadError(f"this chain changes {where}", stages[named[0]].position, hint)
         self.chain, self.chain_position = tuple(stages), position
+
+    def fixture(self, pairs: syntax.Pairs, file: File) -> dict[str, Any]:
+        given: dict[str, Any] = plain(self.lets.resolve(pairs, file))
+        for key, value in pairs.pairs:
+            data = given[_one_of(key, _FIXTURES, "fixture")]
+            texts = (
+                [*data, *(data.values() if isinstance(data, dict) else ())]
+                if isinstance(data, list | dict)
+                else [data]
+            )
+            if not isinstance(data, _FIXTURES[key.text]) or not all(
+                isinstance(each, str) for each in texts
+            ):
+                hint = 'write {files: ["a"], branch: "main", env: {NAME: "text"}}'
+                raise LoadError(f"`{key.text}` cannot have this value", value.position, hint)
+            if key.text == "files" and any(
+                not name or {"", "..", "."} & {*name.split("/")} or "\0" in name for name in data
+            ):
+                raise LoadError("a fixture's files are named from its workspace", value.position)
+        return given
 
     def case(self, case: syntax.Case, file: File) -> model.Case:
         form = _one_of(case.form, model.CASE_FORMS, "kind of test")

@@ -31,8 +31,12 @@ class File:
         return os.path.dirname(self.path)
 
 
+def is_yaml(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml", ".json"))
+
+
 def read_statements(source: Source) -> list[Statement]:
-    if source.name.lower().endswith((".yaml", ".yml", ".json")):
+    if is_yaml(source.name):
         from apexe.policy.yaml_form import read_yaml
 
         return read_yaml(source)
@@ -72,8 +76,13 @@ def _shipped(name: str, position: Position | None = None) -> str:
     return SHIPPED + bare
 
 
-def read_files(name: str, read: Reader = read_statements) -> list[File]:
-    """The located policy `name` and all that it includes. A file comes after what it includes."""
+def read_files(
+    name: str, read: Reader = read_statements, draft: Source | None = None
+) -> list[File]:
+    """The located policy `name` and all that it includes. A file comes after what it includes.
+
+    A `draft` stands in for the text of `name` itself.
+    """
     files: dict[str, File] = {}
     reading: list[str] = []
 
@@ -89,7 +98,7 @@ def read_files(name: str, read: Reader = read_statements) -> list[File]:
         if len(files) + len(reading) >= MAX_FILES:
             raise LoadError(f"a policy has at most {MAX_FILES} files", position)
         try:
-            source = read_source(path, name)
+            source = draft if draft and not reading and path != MANAGED else read_source(path, name)
         except LoadError as error:
             bare = os.path.basename(name)
             hint = f'did you mean "{SHIPPED}{bare}"?' if bare in shipped_names() else ""

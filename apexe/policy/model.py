@@ -75,6 +75,8 @@ class PolicyTest:
     position: Position
     included: bool
     """It stands in an included file, whose verdicts the including one may tighten."""
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """Its fixture: `files`, `branch` and `env`."""
 
 
 @dataclass(frozen=True)

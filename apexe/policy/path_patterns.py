@@ -49,6 +49,7 @@ class PathPatterns:
         self.places = places
         self.tightens = tightens
         self.fold = str.casefold if tightens and sys.platform == "darwin" else str
+        self.roots: set[str] = set()
         self.anchored = _Node()
         self.floating = _Node(repeats=True)
         self.folders: dict[str, _State] = {}
@@ -84,6 +85,7 @@ class PathPatterns:
             # A link that an agent can make in the workspace must not carry an `allow` out of it.
             escapes = base == workspace and _inside(written, base) and not _inside(resolved, base)
             roots = set() if escapes else {resolved}
+        self.roots |= roots
         for root in roots:
             yield self.anchored, [*map(escape, filter(None, root.split("/"))), *names[plain:]]
 

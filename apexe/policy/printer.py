@@ -24,9 +24,18 @@ def spell_condition(part: Expression, context: int = 0) -> str:
     if isinstance(part, Items):
         return f"[{', '.join(map(spell_condition, part.items))}]"
     if isinstance(part, Pairs):
-        pairs = (f"{json.dumps(key.text)}: {spell_condition(value)}" for key, value in part.pairs)
+        pairs = (f"{_key(key.text)}: {spell_condition(value)}" for key, value in part.pairs)
         return f"{{{', '.join(pairs)}}}"
     binding = _BINDING.get(part.operator, 3)
     operands = [spell_condition(each, binding + 1) for each in part.operands]
     text = f"not {operands[0]}" if part.operator == "not" else f" {part.operator} ".join(operands)
     return f"({text})" if binding < context else text
+
+
+def _key(text: str) -> str:
+    bare = (
+        text.isidentifier()
+        and text.isascii()
+        and text not in ("and", "or", "not", "true", "false", "null")
+    )
+    return text if bare else json.dumps(text, ensure_ascii=False)

@@ -149,6 +149,7 @@ class Test:
     name: str
     cases: tuple[Case, ...]
     position: Position
+    given: Pairs | None = None
 
 
 Statement = Include | Let | Default | Plugin | Chain | Rule | Map | Test

@@ -22,6 +22,7 @@ RULE = dict.fromkeys((*STRICTNESS, "match", "except"), _TEXTS) | {"when": _WHEN,
 CASE = dict.fromkeys(CASE_FORMS, _TEXT) | {"args": _MAP, "as": _MAP}
 CASE |= {"expect": _VERDICT | {"required": True}}
 STAGE = {"when": _WHEN, "required": {"type": "boolean"}}
+FIXTURE: dict[str, Any] = {"given": _MAP, "cases": {"type": "list", "required": True}}
 POLICY = {
     "include": _TEXTS,
     **dict.fromkeys(("let", "open", "extend"), _MAP),
@@ -30,7 +31,7 @@ POLICY = {
     "chain": {"type": "list"},
     "rules": {"type": "list"},
     "map": _MAP | {"valuesrules": _MAP},
-    "tests": _MAP | {"valuesrules": {"type": "list"}},
+    "tests": _MAP | {"valuesrules": {"type": ["list", "dict"]}},
 }
 
 _REFERENCE = re.compile(r"\$(?!workspace$|tmp$)([A-Za-z_][\w-]*)")
@@ -74,15 +75,21 @@ class _Reader:
             entries = tuple(self.meanings(meanings, ("map", tool)))
             yield syntax.Map(tool, entries, self.at(("map", tool), key=True))
         for name, cases in data.get("tests", {}).items():
-            read = (self.case(each, ("tests", name, n)) for n, each in enumerate(cases))
-            yield syntax.Test(name, tuple(read), self.at(("tests", name), key=True))
+            where: KeyPath = ("tests", name)
+            position, given = self.at(where, key=True), None
+            if isinstance(cases, dict):
+                self.check(cases, FIXTURE, where)
+                given = self.pairs(cases.get("given", {}), (*where, "given"), units=False)
+                where, cases = (*where, "cases"), cases["cases"]
+            read = (self.case(each, (*where, n)) for n, each in enumerate(cases))
+            yield syntax.Test(name, tuple(read), position, given)
 
     def check(self, data: Any, schema: dict[str, Any], path: KeyPath) -> None:
         if not isinstance(data, dict):
             hint = f"the keys are: {', '.join(schema)}"
             raise LoadError("expected `key: value` lines", self.at(path), hint)
         # Cerberus is slow, and a thousand rules have only a few shapes.
-        shape = (path[0], str(data.get("expect")), *data, *map(type, data.values()))
+        shape = (*schema, str(data.get("expect")), *data, *map(type, data.values()))
         if shape not in self.shapes:
             for misfit in misfits(data, schema):
                 position = self.at((*path, *misfit.path), misfit.is_key)

@@ -11,6 +11,7 @@ from functools import cache
 
 from apexe.core.call import Result
 from apexe.core.errors import Failed
+from apexe.runner.confinement import Confinement, spawn
 
 _CHUNK = 2**16
 
@@ -62,7 +63,13 @@ class _Capture:
 
 
 async def run_program(
-    argv: Sequence[str], *, cwd: str, env: Mapping[str, str], timeout: float, max_output: int
+    argv: Sequence[str],
+    *,
+    cwd: str,
+    env: Mapping[str, str],
+    timeout: float,
+    max_output: int,
+    confinement: Confinement | None = None,
 ) -> Result:
     """Run it to its end. However the call ends, nothing of its process group stays alive."""
     loop = asyncio.get_running_loop()
@@ -71,16 +78,18 @@ async def run_program(
     try:
         try:
             captures.extend(_Capture(loop, max_output) for _ in range(2))
-            process = subprocess.Popen(
+            # Waited for here, so that no cancellation can come between its start and its care.
+            process = spawn(
                 argv,
+                confinement or Confinement(),
+                env,
                 stdin=subprocess.DEVNULL,
                 stdout=captures[0].sink,
                 stderr=captures[1].sink,
                 cwd=cwd,
-                env=env,
                 start_new_session=_has_terminal(),
                 process_group=None if _has_terminal() else 0,
-            )
+            ).result()
         except OSError as error:
             name = os.path.basename(argv[0])
             passing = isinstance(error, BlockingIOError)

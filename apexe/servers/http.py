@@ -36,9 +36,8 @@ class _Impatient(HttpToolsProtocol):
     header_timer: asyncio.TimerHandle | None = None
 
     def expect_headers(self) -> None:
-        self.header_timer = self.header_timer or self.loop.call_later(
-            gate.PATIENCE, self.transport.abort
-        )
+        if not self.header_timer:
+            self.header_timer = self.loop.call_later(gate.PATIENCE, self.transport.abort)
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)

@@ -1,4 +1,5 @@
 summary: Process text with a program.
+contained: true
 traits: readonly idempotent
 syntax: ordered
 language: awk

@@ -1,4 +1,5 @@
 summary: Work with Amazon Web Services.
+needs: write value=~/.aws
 traits: open_world
 syntax: inherits
 language: cloud

@@ -1,4 +1,5 @@
 summary: Work with Microsoft Azure.
+needs: write value=~/.azure
 traits: open_world
 language: cloud
 does: net unknown

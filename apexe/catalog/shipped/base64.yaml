@@ -1,4 +1,5 @@
 summary: Encode or decode base64.
+contained: true
 traits: readonly idempotent
 plain: -d -D --decode, -w --wrap N, -b N, --ignore-garbage, -i
 flags:

@@ -1,4 +1,5 @@
 summary: Change the mode of files.
+contained: true
 traits: idempotent
 syntax: lenient
 plain: -R --recursive, -v --verbose, -c --changes, -f --silent --quiet, -h, --preserve-root,

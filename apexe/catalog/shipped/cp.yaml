@@ -1,4 +1,5 @@
 summary: Copy files and folders.
+contained: true
 traits: idempotent
 plain: >-
   -r -R --recursive, -f --force, -i --interactive, -n --no-clobber, -p, -v --verbose, -d, -H,

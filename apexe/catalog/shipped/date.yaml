@@ -1,4 +1,5 @@
 summary: Print the date and time.
+contained: true
 traits: readonly
 language: output.date
 plain: -u --utc --universal, -d --date TEXT, -R --rfc-email, -I --iso-8601[=PART], --rfc-3339 PART,

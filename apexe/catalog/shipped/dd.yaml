@@ -1,4 +1,5 @@
 summary: Copy bytes.
+contained: true
 traits: readonly
 operands:
   "[SETTING...]": read after=if=; write after=of=

@@ -1,4 +1,5 @@
 summary: Compare files line by line.
+contained: true
 traits: readonly idempotent
 does: follows unless no_dereference
 plain: -u, -U N, --unified[=N], -c, -C N, --context[=N], -q --brief, -r --recursive, -N --new-file, -a --text,

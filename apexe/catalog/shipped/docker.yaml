@@ -1,4 +1,5 @@
 summary: Build and run containers.
+needs: read value=~/.docker; write value=/run/docker.sock
 syntax: exact ordered
 flags:
   -H --host URL: net

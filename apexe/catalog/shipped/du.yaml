@@ -1,4 +1,5 @@
 summary: Print how much space folders take.
+contained: true
 traits: readonly idempotent
 plain: -s --summarize, -h --human-readable, -a --all, -c --total, -d --max-depth N, -k, -m, -g, -b --bytes,
   -x --one-file-system, -S --separate-dirs, --apparent-size, --si, -B --block-size SIZE, -0 --null,

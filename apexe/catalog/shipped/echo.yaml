@@ -1,4 +1,5 @@
 summary: Print text.
+contained: true
 traits: readonly idempotent
 syntax: ordered lenient no-separator exact
 language: output.echo

@@ -1,4 +1,5 @@
 summary: Print the environment, or run a command in a changed one.
+contained: true
 traits: readonly idempotent
 syntax: ordered
 language: launchers.env

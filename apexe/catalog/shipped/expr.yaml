@@ -1,4 +1,5 @@
 summary: Evaluate an expression.
+contained: true
 traits: readonly idempotent
 syntax: ordered lenient
 operands:

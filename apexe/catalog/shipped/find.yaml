@@ -1,4 +1,5 @@
 summary: Search folders for files.
+contained: true
 traits: readonly idempotent
 syntax: unbundled exact no-separator
 language: find

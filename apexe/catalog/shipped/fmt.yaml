@@ -1,4 +1,5 @@
 summary: Fill paragraphs.
+contained: true
 traits: readonly idempotent
 plain: -w --width N, -g --goal N, -NUM, -s --split-only, -u --uniform-spacing, -c --crown-margin,
   -t --tagged-paragraph, -p --prefix TEXT

@@ -1,4 +1,5 @@
 summary: Work with Google Cloud.
+needs: write value=~/.config/gcloud
 traits: open_world
 syntax: exact
 language: cloud

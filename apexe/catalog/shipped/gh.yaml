@@ -1,4 +1,5 @@
 summary: Work with GitHub.
+needs: read value=~/.config/gh; read value=~/.gitconfig
 traits: open_world
 syntax: exact
 does: net value=api.github.com unless hostname repo=*.*/*/*

@@ -1,4 +1,12 @@
 summary: Track the history of files.
+needs:
+  - read value=~/.gitconfig; read value=~/.config/git
+  - read value=~/.ssh if /push /fetch /pull /clone /ls-remote /remote /submodule
+  - read value=/etc/ssh if /push /fetch /pull /clone /ls-remote /remote /submodule
+  - read value=~/.git-credentials if /push /fetch /pull /clone /ls-remote /remote /submodule
+  - read value=~/.config/gh if /push /fetch /pull /clone /ls-remote /remote /submodule
+  - write value=~/.gnupg if /commit /tag /merge; write value=. if /clone
+contained: true
 syntax: ordered
 language: git
 plain: -P --no-pager, --no-optional-locks, --no-replace-objects, --literal-pathspecs, --bare, --no-advice

@@ -1,4 +1,5 @@
 summary: Print the lines of files that match a pattern.
+contained: true
 traits: readonly idempotent
 language: output.search
 does:

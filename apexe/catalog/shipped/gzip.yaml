@@ -1,4 +1,5 @@
 summary: Compress files.
+contained: true
 does: is readonly if stdout test list
 plain: -c --stdout --to-stdout, -d --decompress --uncompress, -k --keep, -f --force, -q --quiet,
   -v --verbose, -t --test, -l --list, -n --no-name, -r --recursive, -1 --fast, -9 --best, -NUM, --rsyncable

@@ -1,4 +1,5 @@
 summary: Manage the releases in a Kubernetes cluster.
+needs: read value=~/.kube
 syntax: exact inherits
 language: contexts.kubernetes
 does: net unknown unless /template /lint /version /create /package

@@ -1,4 +1,5 @@
 summary: Process JSON.
+contained: true
 traits: readonly idempotent
 syntax: exact
 plain: -r --raw-output, -j --join-output, -c --compact-output, -n --null-input, -s --slurp, -R --raw-input,

@@ -1,4 +1,5 @@
 summary: Work with a Kubernetes cluster.
+needs: write value=~/.kube
 syntax: exact inherits
 language: contexts.kubernetes
 does: net unknown unless /config /kustomize client

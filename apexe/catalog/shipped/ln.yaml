@@ -1,4 +1,5 @@
 summary: Make links.
+contained: true
 language: output.ln
 plain: -s --symbolic, -f --force, -i --interactive, -v --verbose, -n -h --no-dereference, -r --relative,
   -T --no-target-directory, -L --logical, -P --physical, -b, --backup[=HOW], -d -F --directory

@@ -1,4 +1,5 @@
 summary: List what is in folders.
+contained: true
 traits: readonly idempotent
 language: output.ls
 plain: -a --all, -A --almost-all, -l, -1, -d --directory, -h --human-readable, -r --reverse, -t, -S,

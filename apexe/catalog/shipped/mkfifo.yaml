@@ -1,4 +1,5 @@
 summary: Make named pipes.
+contained: true
 plain: -m --mode MODE
 operands:
   FILE...: write

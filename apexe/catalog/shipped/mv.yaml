@@ -1,4 +1,5 @@
 summary: Move or rename files and folders.
+contained: true
 plain: -f --force, -i --interactive, -n --no-clobber, -v --verbose, -u, --update[=WHICH], -b, -h, -Z,
   --backup[=HOW], -T --no-target-directory, --strip-trailing-slashes
 flags:

@@ -1,4 +1,5 @@
 summary: Print formatted text.
+contained: true
 traits: readonly idempotent
 syntax: ordered lenient exact
 language: output.printf

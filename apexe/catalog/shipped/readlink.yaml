@@ -1,4 +1,5 @@
 summary: Print where a link points.
+contained: true
 traits: readonly idempotent
 language: output.realpath
 plain: -f --canonicalize, -e --canonicalize-existing, -m --canonicalize-missing, -n --no-newline,

@@ -1,4 +1,5 @@
 summary: Print resolved paths.
+contained: true
 traits: readonly idempotent
 language: output.realpath
 plain: -e --canonicalize-existing, -m --canonicalize-missing, -L --logical, -P --physical, -q --quiet,

@@ -1,4 +1,5 @@
 summary: Reverse each line.
+contained: true
 traits: readonly idempotent
 operands:
   "[FILE...]": read

@@ -1,4 +1,5 @@
 summary: Delete empty folders.
+contained: true
 traits: destructive
 plain: -p --parents, -v --verbose, --ignore-fail-on-non-empty
 operands:

@@ -1,4 +1,5 @@
 summary: Keep two trees of files the same.
+needs: read value=~/.ssh
 traits: idempotent
 syntax: exact
 does: is readonly if dry_run list_only

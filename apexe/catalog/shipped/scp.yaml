@@ -1,4 +1,5 @@
 summary: Copy files between machines.
+needs: read value=~/.ssh
 plain: -r, -p, -q, -v, -C, -B, -O, -T, -3, -4, -6, -l LIMIT, -c CIPHER
 does: follows
 flags:

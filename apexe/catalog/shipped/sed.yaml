@@ -1,4 +1,5 @@
 summary: Edit text with a script.
+contained: true
 traits: readonly idempotent
 language: sed
 plain: -n --quiet --silent, -E -r --regexp-extended, -s --separate, -u --unbuffered, -z --null-data, -a,

@@ -1,4 +1,5 @@
 summary: Print a sequence of numbers.
+contained: true
 traits: readonly idempotent
 syntax: lenient
 language: output.seq

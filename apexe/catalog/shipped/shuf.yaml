@@ -1,4 +1,5 @@
 summary: Put lines in random order.
+contained: true
 traits: readonly
 plain: -n --head-count N, -i --input-range RANGE, -e --echo, -r --repeat, -z --zero-terminated
 flags:

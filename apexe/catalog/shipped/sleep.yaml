@@ -1,4 +1,5 @@
 summary: Wait.
+contained: true
 traits: readonly idempotent
 operands:
   TIME...:

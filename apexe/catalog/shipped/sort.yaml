@@ -1,4 +1,5 @@
 summary: Sort lines of text.
+contained: true
 traits: readonly idempotent
 does: prints input unless file files0_from debug
 plain: >-

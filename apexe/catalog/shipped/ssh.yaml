@@ -1,4 +1,5 @@
 summary: Log in to another machine, or run a command there.
+needs: read value=~/.ssh
 traits: open_world
 syntax: ordered
 does: code

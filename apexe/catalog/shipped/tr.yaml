@@ -1,4 +1,5 @@
 summary: Replace or delete characters.
+contained: true
 traits: readonly idempotent
 syntax: ordered lenient
 plain: -c -C --complement, -d --delete, -s --squeeze-repeats, -t --truncate-set1, -u

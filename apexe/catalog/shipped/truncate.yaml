@@ -1,4 +1,5 @@
 summary: Set the size of files.
+contained: true
 traits: destructive idempotent
 plain: -s --size SIZE, -c --no-create, -o --io-blocks, -r --reference FILE
 operands:

@@ -1,4 +1,5 @@
 summary: Print the system's name.
+contained: true
 traits: readonly idempotent
 does: prints name unless all kernel_version operating_system
 plain: -a --all, -s --kernel-name, -n --nodename, -r --kernel-release, -v --kernel-version, -m --machine,

@@ -1,4 +1,5 @@
 summary: Drop or count repeated lines.
+contained: true
 traits: readonly idempotent
 does: prints input unless input count
 plain: -c --count, -d --repeated, -D, --all-repeated[=HOW], -u --unique, -i --ignore-case,

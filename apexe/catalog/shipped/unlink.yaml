@@ -1,4 +1,5 @@
 summary: Delete one file.
+contained: true
 traits: destructive
 operands:
   FILE: delete

@@ -1,3 +1,4 @@
 summary: Print the user's name.
+contained: true
 traits: readonly idempotent
 does: prints name

@@ -1,4 +1,5 @@
 summary: Print a line for ever.
+contained: true
 traits: readonly idempotent
 syntax: lenient
 operands:

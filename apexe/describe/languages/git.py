@@ -32,6 +32,13 @@ def describe(run: Run) -> None:
         ):
             run.unseen(flag)
     repository = Repository(run)
+    if repository.top and repository.folder:
+        # Even a look at the work tree refreshes the index.
+        run.needs += [
+            ("read" if run.traits.readonly else "write", repository.top),
+            ("write", repository.folder),
+        ]
+        run.needs.append(("write", os.path.dirname(str(repository.config_file))))
     if handler := _HANDLERS.get("".join(run.parsed.subcommand[:1])):
         handler(run, repository)
     if "path" in run.operands:

@@ -1,0 +1,151 @@
+"""How a program is to be confined, and starting it that way."""
+
+import os
+import shutil
+import subprocess
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from typing import Any
+
+from apexe.core.call import Call
+from apexe.core.effects import PathEffect, RunEffect
+from apexe.runner import landlock
+from apexe.runner.landlock import READ, READ_DIR, READ_FILE, WRITE, Grants
+
+SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix", "/snap")
+# Not the whole of /etc, since Landlock cannot leave its secrets out.
+_SETTINGS = "ld.so.cache passwd group nsswitch.conf localtime hosts resolv.conf ssl/certs gitconfig"
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom", "/dev/tty")
+_BESIDE_BIN = ("lib", "lib64", "libexec", "include", "versions", "pyvenv.cfg")
+
+
+@dataclass(frozen=True)
+class Confinement:
+    prefix: Sequence[str] = ()
+    """A command that the program is started through."""
+    grants: Grants = field(default_factory=list)
+    """With any, Landlock allows these and nothing else."""
+    network: bool = True
+
+
+def confinement_of(call: Call) -> Confinement:
+    found: Confinement = call.notes.get("confinement") or Confinement()
+    return found
+
+
+@cache
+def bubblewrap() -> str | None:
+    """Its path, if it works here."""
+    program = shutil.which("bwrap", path="/usr/bin:/usr/local/bin:/bin")
+    trial = ["--unshare-pid", "--unshare-net", "--ro-bind", "/", "/", "--proc", "/proc"]
+    works = (
+        program
+        and subprocess.run(
+            [program, *trial, "/usr/bin/env", "--default-signal=INT", "/bin/true"],
+            capture_output=True,
+            input=b"",
+        ).returncode
+        == 0
+    )
+    return program if works else None
+
+
+@cache
+def has_landlock() -> bool:
+    return landlock.version() >= 3
+
+
+def support() -> str:
+    if bubblewrap():
+        return (
+            "programs are confined by bubblewrap" + ", and known ones by Landlock" * has_landlock()
+        )
+    if has_landlock():
+        return (
+            "known programs are confined by Landlock; others run unconfined, for want of bubblewrap"
+        )
+    return "programs run unconfined, since this machine has neither Landlock nor bubblewrap"
+
+
+@lru_cache(256)
+def installation(program: str, path: str, home: str) -> tuple[str, ...]:
+    """What a program, and those on PATH, need in order to start."""
+    folders = {
+        *filter(os.path.isabs, path.split(":")),
+        os.path.dirname(os.path.realpath(program)),
+    } - {home, "/"}
+    found = {os.path.realpath(program), f"{home}/.rustup"}
+    while folders:
+        folder = folders.pop()
+        if os.path.basename(folder) in ("bin", "shims", "sbin", ".bin") and folder not in found:
+            found |= {
+                folder,
+                *(os.path.join(os.path.dirname(folder), each) for each in _BESIDE_BIN),
+            }
+            if os.path.lexists(python := f"{folder}/python3"):
+                folders.add(os.path.dirname(os.path.realpath(python)))
+    outside = (
+        each
+        for each in map(os.path.realpath, found)
+        if not f"{each}/".startswith(tuple(f"{one}/" for one in SYSTEM))
+    )
+    return tuple(sorted(filter(os.path.exists, set(outside))))
+
+
+@cache
+def _always() -> Grants:
+    readable = (*SYSTEM, "/proc", "/sys", *(f"/etc/{each}" for each in _SETTINGS.split()))
+    resolved = {
+        each
+        for each in map(os.path.realpath, readable)
+        if os.path.exists(each) and not each.startswith("/usr/")
+    }
+    return [*((each, READ) for each in resolved), *((each, READ | WRITE) for each in _DEVICES)]
+
+
+def judged_grants(call: Call, home: str) -> Grants:
+    """The effects that were judged, and what the programs' entries say that they need."""
+    grants = [*_always()]
+    for effect in call.effects:
+        if isinstance(effect, PathEffect) and effect.subject:
+            grants += _grants_of(effect, effect.subject)
+        elif isinstance(effect, RunEffect):
+            grants += ((path, READ | WRITE * (kind == "write")) for kind, path in effect.needs)
+            # What needs more than its own files, such as git for its hooks, starts other programs.
+            program = shutil.which(str(effect.words[0]), path=call.env.get("PATH")) or "/bin/sh"
+            path = call.env.get("PATH", "") if effect.needs else ""
+            grants += ((each, READ) for each in installation(program, path, home))
+    return grants
+
+
+def _grants_of(effect: PathEffect, path: str) -> Iterator[tuple[str, int]]:
+    if effect.kind == "read":
+        yield path, READ_DIR if os.path.isdir(path) else READ_FILE
+        files = (f"{path}/{entry}" for entry in effect.entries)
+        yield from ((each, READ_FILE) for each in files if not os.path.isdir(each))
+        return
+    # The right to make, replace or remove a name is a right on its folder.
+    while not os.path.isdir(path := os.path.dirname(path)):
+        pass
+    yield path, WRITE
+
+
+def spawn(
+    argv: Sequence[str], confinement: Confinement, env: Mapping[str, str], **options: Any
+) -> "Future[subprocess.Popen[bytes]]":
+    started: Future[subprocess.Popen[bytes]] = Future()
+
+    def start() -> None:
+        try:
+            if confinement.grants:
+                landlock.restrict(confinement.grants, confinement.network)
+            started.set_result(subprocess.Popen([*confinement.prefix, *argv], env=env, **options))
+        except Exception as error:
+            started.set_exception(error)
+
+    # Landlock binds a thread for good, so each confined program gets a thread of its own.
+    threading.Thread(target=start).start() if confinement.grants else start()
+    return started

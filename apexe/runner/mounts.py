@@ -1,0 +1,109 @@
+"""The policy's path rules as a view of the file system, which bubblewrap then builds."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from apexe.core.call import Places
+from apexe.core.errors import Refused
+from apexe.runner.confinement import SYSTEM
+
+HIDDEN, READABLE, WRITABLE = range(3)
+MAX_ENTRIES = 2_000_000
+MAX_MOUNTS = 2500
+_OWN_VIEW = ("/proc", "/dev")
+
+Access = Callable[[str, Sequence[str]], int]
+"""The least that the policy allows on a path and on these entries of it."""
+
+
+class View:
+    def __init__(self, access: Access, places: Places) -> None:
+        self.access = access
+        self.places = places
+        self.levels: dict[str, int] = {}
+        self.left = MAX_ENTRIES
+
+    def build(self, named: Iterable[str], closed: Iterable[str], needed: Mapping[str, int]) -> None:
+        """`named` are the paths that rules and the guard speak of. `needed` hold regardless."""
+        system = [each for each in (*SYSTEM, "/etc", "/sys") if os.path.isdir(each)]
+        self.levels = dict.fromkeys(system, READABLE)
+        spots = {"/", self.places.workspace, self.places.tmp, *named, *closed}
+        walked: list[str] = []
+        for path in sorted(filter(os.path.exists, set(map(os.path.realpath, spots)))):
+            in_system = _under(path, system) and not _under(path, [self.places.workspace])
+            if _under(path, _OWN_VIEW) or (
+                in_system and path not in closed and self.access(path, ()) < WRITABLE
+            ):
+                continue
+            level = self.levels[path] = self.access(path, ())
+            if path == "/" and level:
+                self.walk(self.places.home, depth=2)
+            elif (
+                os.path.isdir(path)
+                and (level or path == self.places.workspace)
+                and not (in_system or _under(path, walked))
+            ):
+                walked.append(path)
+                self.walk(path, depth=4096)
+        for path, level in sorted(needed.items()):
+            if os.path.exists(path) and level > self.level(path):
+                self.levels[path] = level
+
+    def walk(self, root: str, depth: int) -> None:
+        waiting = [(root, self.access(root, ()), depth)]
+        while waiting:
+            folder, level, depth = waiting.pop()
+            try:
+                entries = [each for each in os.scandir(folder) if not each.is_symlink()]
+            except OSError:
+                continue
+            if (left := self.left - len(entries)) < 0:
+                raise Refused(f"the sandbox cannot look through more than {MAX_ENTRIES:,} files")
+            self.left = left
+            # Most folders hold nothing that is closed, and one question settles all of it.
+            uniform = (
+                level == WRITABLE and self.access(folder, [each.name for each in entries]) == level
+            )
+            for entry in entries:
+                own = level if uniform else self.access(entry.path, ())
+                if own != level:
+                    self.levels[entry.path] = own
+                if depth > 1 and entry.is_dir() and (own or not level):
+                    waiting.append((entry.path, own, depth - 1))
+
+    def level(self, path: str) -> int:
+        while path not in self.levels:
+            path = os.path.dirname(path)
+        return self.levels[path]
+
+    def arguments(self) -> list[str]:
+        mounts = {
+            path: level
+            for path, level in self.levels.items()
+            if level != (path != "/" and self.level(os.path.dirname(path)))
+        }
+        # A folder that could be renamed would take what is closed in it out of the rules' sight.
+        for path in [*mounts]:
+            while (path := os.path.dirname(path)) != "/" and self.level(path) == WRITABLE:
+                mounts[path] = WRITABLE
+        if len(mounts) > MAX_MOUNTS:
+            raise Refused(f"the policy's path rules single out more than {MAX_MOUNTS:,} files here")
+        root = [*self.mount("/", mounts.pop("/"))] if "/" in mounts else []
+        own = ["--proc", "/proc", "--dev", "/dev", "--dir", self.places.tmp]
+        return [
+            *root,
+            *own,
+            *(word for path in sorted(mounts) for word in self.mount(path, mounts[path])),
+        ]
+
+    def mount(self, path: str, level: int) -> Iterator[str]:
+        if level:
+            yield from ("--bind-try" if level == WRITABLE else "--ro-bind-try", path, path)
+        elif os.path.isdir(path):
+            yield from ("--perms", "0111", "--tmpfs", path)
+        else:
+            yield from ("--ro-bind", os.devnull, path)
+
+
+def _under(path: str, folders: Iterable[str]) -> bool:
+    return any(f"{path}/".startswith(f"{folder}/") for folder in folders)

@@ -1,0 +1,1 @@
+"""Tools for those who keep a policy: lint, format, convert, compare, draft, and read the trail."""
