@@ -66,7 +66,8 @@ def _failure(result: CaseResult) -> str:
     case, decision = result.case, result.decision
     outcome = f"expected {case.verdict}, got {decision.verdict}"
     why = decision.reason or decision.deciding or "it has no effect"
-    return f'{case.position}: "{printable(result.test.name)}": {outcome}\n{case.position.excerpt()}\n    {why}'
+    heading = f'{case.position}: "{printable(result.test.name)}": {outcome}'
+    return f"{heading}\n{case.position.excerpt()}\n    {why}"
 
 
 def _test(args: argparse.Namespace) -> int:

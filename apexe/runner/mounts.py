@@ -37,6 +37,11 @@ class View:
                 continue
             level = self.levels[path] = self.access(path, ())
             if path == "/" and level:
+                # Links such as /bin cannot be mounted over, so their folder stays read-only.
+                self.levels[path] = READABLE
+                for each in os.scandir(path):
+                    if not each.is_symlink() and each.path not in _OWN_VIEW:
+                        self.levels.setdefault(each.path, self.access(each.path, ()))
                 self.walk(self.places.home, depth=2)
             elif (
                 os.path.isdir(path)

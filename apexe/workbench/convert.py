@@ -36,7 +36,7 @@ def _words(*parts: Any) -> str:
 
 
 def _when(part: syntax.Rule | syntax.Stage) -> str | None:
-    return part.condition and f"when {spell(part.condition)}"
+    return f"when {spell(part.condition)}" if part.condition else None
 
 
 def _statement(each: Statement) -> str:
@@ -135,7 +135,8 @@ def as_yaml(statements: Iterable[Statement]) -> str:
             case syntax.Rule():
                 data.setdefault("rules", []).append(_rule(each))
             case syntax.Map(tool, entries):
-                meanings = data.setdefault("map", {})[tool] = {}
+                meanings: dict[str, list[Any]] = {}
+                data.setdefault("map", {})[tool] = meanings
                 for kind, value in entries:
                     meanings.setdefault(kind.text, []).append(
                         value.name if isinstance(value, Name) else _data(value)

@@ -54,8 +54,8 @@ def lint(engine: Engine) -> Iterator[Problem]:
             and rule.position.source.name != policy.name
         ):
             continue
-        for pattern in (*(rule.patterns or ()), *rule.exceptions):
-            yield from _look_alikes(pattern)
+        for text in (*(rule.patterns or ()), *rule.exceptions):
+            yield from _look_alikes(text)
         if (
             rule.condition
             and not any(attributes_in(rule.condition))
@@ -77,7 +77,8 @@ def lint(engine: Engine) -> Iterator[Problem]:
                 if pattern
                 else rule.patterns is None and not rule.condition
             ):
-                message = f"`{pattern.text if pattern else 'allow run'}` trusts code that apexe cannot see, and the chain has no `sandbox`"
+                what = pattern.text if pattern else "allow run"
+                message = f"`{what}` runs code that apexe cannot see, in a chain with no `sandbox`"
                 yield Problem("no-sandbox", rule.position, message)
 
 

@@ -54,9 +54,7 @@ def parse(name: str, number: int, line: bytes) -> Record:
 def records(files: Sequence[str], progress: bool = True) -> Iterator[Record]:
     for name, number, line in lines(files, progress):
         # A last line with no end may be one that is being written.
-        if line.strip() and (
-            line.endswith(b"\n") or not line.startswith(b'{"v":') or line.endswith(b"}")
-        ):
+        if line.strip() and (line.endswith((b"\n", b"}")) or not line.startswith(b'{"v":')):
             yield parse(name, number, line)
 
 

@@ -184,9 +184,7 @@ def from_claude(settings: Mapping[str, Any], load: Load) -> str:
                     and verdict == "allow"
                     and not permission.endswith("*)")
                 ):
-                    notes.append(
-                        f"# Wider than before, since it covers further arguments: {printable(permission)}"
-                    )
+                    notes.append(f"# Now covers further arguments too: {printable(permission)}")
             notes += (
                 [f"# Not carried over: {verdict} {printable(f'{permission}: {why}')}"]
                 if why

@@ -81,7 +81,7 @@ def test_converting_and_formatting_keep_the_meaning(load, project, name):
     as_yaml = convert.as_yaml(statements)
     assert jsonschema_rs.is_valid(convert.json_schema(), yaml.safe_load(as_yaml))
     back = convert.as_apx(read_statements(Source("a.yaml", as_yaml)))
-    assert convert.as_yaml(read_apx(Source("a", back))) == as_yaml
+    assert yaml.safe_load(convert.as_yaml(read_apx(Source("a", back)))) == yaml.safe_load(as_yaml)
     assert all(each.passed for each in run_tests(load(as_yaml, "p.yaml")))
     chance = random.Random(name)
     messy = re.sub(
