@@ -35,9 +35,8 @@ def finish(status: int, stdout: str, stderr: str, plan: "Any" = None) -> None:
         posix.dup2(wire, 1)
     if plan == "ask" and posix.isatty(2):
         with_packages()
-        from apexe.cli import main
-
-        sys.exit(main(["run", *sys.argv[2:]]))
+        sys.argv[1] = "run"
+        __import__("runpy").run_module("apexe", run_name="__main__")
     if isinstance(plan, tuple):
         become(*plan)
     posix.write(wire, stdout.encode())

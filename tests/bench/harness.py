@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -56,6 +57,18 @@ def peer_venv(name, *requirements):
             subprocess.run([folder / "bin/pip", "install", "-q", *requirements], check=True)
             (folder / "ready").write_text(repr(requirements))
     return folder / "bin"
+
+
+def peer_package(name, requirement):
+    """The folder of programs of one peer from npm, or None without npm."""
+    folder = PEERS / name
+    if shutil.which("npm") and not folder.exists():
+        subprocess.run(["npm", "install", "--silent", "--prefix", folder, requirement], check=True)
+    return folder / "node_modules/.bin" if folder.exists() else None
+
+
+def process(*argv):
+    return lambda: subprocess.run(argv, check=True, capture_output=True)
 
 
 @contextlib.contextmanager

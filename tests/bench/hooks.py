@@ -3,14 +3,13 @@
 import json
 import marshal
 import os
-import shutil
 import socket
 import subprocess
 from pathlib import Path
 
 from apexe.hosts import host_named
 from apexe.hosts.settings import Scope
-from tests.bench.harness import PEERS, Row, peer_venv, race, scratch_project
+from tests.bench.harness import Row, peer_package, peer_venv, race, scratch_project
 from tests.bench.shell import COMPOUND
 
 
@@ -19,14 +18,8 @@ def peers():
     found["nah"] = (
         f"{peer_venv('nah', 'nah==0.11.0')}/python -c 'from nah.hook import main; main()'"
     )
-    net = PEERS / "cc-safety-net/node_modules/.bin/cc-safety-net"
-    if shutil.which("npm"):
-        if not net.exists():
-            subprocess.run(
-                ["npm", "install", "--silent", "--prefix", net.parents[2], "cc-safety-net@2.4.5"],
-                check=True,
-            )
-        found["cc-safety-net"] = f"{net} hook --claude-code"
+    if folder := peer_package("cc-safety-net", "cc-safety-net@2.4.5"):
+        found["cc-safety-net"] = f"{folder}/cc-safety-net hook --claude-code"
     return found
 
 

@@ -11,8 +11,7 @@ from apexe.cache import Cache
 from apexe.config import Config
 from apexe.scanner.probes import prober
 from apexe.scanner.scan import Scan
-from tests.bench.harness import PEERS, Row, race, scratch_project
-from tests.bench.shell import process
+from tests.bench.harness import PEERS, Row, process, race, scratch_project
 
 
 def rust_apexe():

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from tests.bench.harness import Row, peer_venv, race, scratch_project
+from tests.bench.scanner import rust_apexe
 
 FASTMCP = """
 import asyncio, sys
@@ -21,6 +22,21 @@ async def echo(text: list[str]) -> dict:
 
 server.run(show_banner=False, log_level="ERROR", **({"transport": "http", "port": int(sys.argv[1])} if sys.argv[1:] else {}))
 """
+APCORE = """
+import asyncio
+from apcore import Registry, module
+from apcore_mcp import serve
+
+registry = Registry()
+
+@module(id="cli.echo", registry=registry)
+async def echo(text: list[str]) -> dict:
+    "Prints text."
+    process = await asyncio.create_subprocess_exec("/bin/echo", *text, stdout=-1, stderr=-1)
+    return {"stdout": (await process.communicate())[0].decode()}
+
+serve(registry)
+"""
 BARE_SDK = """
 import anyio
 from mcp.server.lowlevel import Server
@@ -32,6 +48,7 @@ async def main(server=Server("bare")):
 
 anyio.run(main)
 """
+ECHO = {"text": ["quick"]}
 GREETING = {
     "protocolVersion": "2025-11-25",
     "capabilities": {},
@@ -62,9 +79,13 @@ class Stdio:
             pass
         return reply["result"]
 
-    def echo(self):
-        result = self.ask("tools/call", {"name": "cli.echo", "arguments": {"text": ["hi"]}})
-        assert result["structuredContent"]["stdout"] == "hi\n", result
+    def caller(self, name="cli.echo", arguments=None):
+        def call():
+            result = self.ask("tools/call", {"name": name, "arguments": arguments or ECHO})
+            assert "quick" in result["content"][0]["text"], result
+            assert not result.get("isError"), result
+
+        return call
 
     def close(self):
         self.process.kill()
@@ -75,21 +96,44 @@ def fastmcp_python():
     return peer_venv("fastmcp", "fastmcp==4.2.12") / "python"
 
 
-def measure():
-    python = fastmcp_python()
-    with scratch_project() as project:
-        servers = {"apexe": Stdio("apexe", "serve"), "fastmcp": Stdio(python, "-c", FASTMCP)}
-        times = race({name: server.echo for name, server in servers.items()}, rounds=60, batch=10)
-        for server in servers.values():
-            server.close()
-        yield Row(
-            "MCP call of `echo`, all stages on",
-            times["apexe"],
-            "FastMCP, no policy",
-            times["fastmcp"],
-            2,
+def calls(project):
+    shell = peer_venv("mcp-shell-server", "mcp-shell-server==1.1.14") / "mcp-shell-server"
+    (project / "open.apx").write_text(
+        'include "apexe:strict.apx" chain { audit failure_log acl approval circuit_breaker retry }'
+    )
+    servers = {
+        "apexe": Stdio("apexe", "serve"),
+        "unconfined": Stdio("apexe", "serve", "--policy", "open.apx"),
+        "FastMCP": Stdio(fastmcp_python(), "-c", FASTMCP),
+        "apcore-mcp": Stdio(peer_venv("apcore-mcp", "apcore-mcp==0.23.3") / "python", "-c", APCORE),
+        "mcp-shell-server": Stdio("env", "ALLOW_COMMANDS=echo", shell),
+    }
+    callers = {name: server.caller() for name, server in servers.items()}
+    callers["mcp-shell-server"] = servers["mcp-shell-server"].caller(
+        "shell_execute", {"command": ["echo", "quick"], "directory": str(project)}
+    )
+    callers["echo"] = lambda: subprocess.run(["/bin/echo", "quick"], capture_output=True)
+    if rust := rust_apexe():
+        home = f"HOME={project}"
+        subprocess.run(["env", home, rust, "scan", "basename"], check=True, capture_output=True)
+        servers["rust"] = Stdio("env", home, rust, "serve")
+        callers["Rust apexe (`basename`)"] = servers["rust"].caller(
+            "cli.basename", {"name": "quick"}
         )
+    times = race(callers, rounds=60, batch=10)
+    for server in servers.values():
+        server.close()
+    ours, unconfined = times.pop("apexe"), times.pop("unconfined")
+    yield Row("starting `echo` from Python, with no server", times.pop("echo"))
+    targets = {"FastMCP": 2, "apcore-mcp": 4, "mcp-shell-server": 4}
+    for name, theirs in times.items():
+        yield Row("MCP call of `echo`, all stages on", ours, name, theirs, targets.get(name))
+    yield Row("what confinement adds to it", ours - unconfined, "a budget", 0.0005, 1)
 
+
+def measure():
+    with scratch_project() as project:
+        yield from calls(project)
         subprocess.run(
             ["apexe", "scan", "sort", "--output-dir", "many"], check=True, capture_output=True
         )

@@ -1,16 +1,11 @@
 """Judging shell text, in a process that is running and from the command line."""
 
-import subprocess
 import sys
 
 from apexe import Engine
-from tests.bench.harness import Row, race, scratch_project
+from tests.bench.harness import Row, process, race, scratch_project
 
 COMPOUND = "git diff --stat && ls -la src | grep py > out.txt; git log -n 3"
-
-
-def process(*argv):
-    return lambda: subprocess.run(argv, check=True, capture_output=True)
 
 
 def measure():
