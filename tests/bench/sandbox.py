@@ -20,7 +20,7 @@ def measure():
         yield Row("what a shim adds", added, "a bare interpreter", times["python"], 1 / 1.5)
 
         (project / "build.sh").write_text("cat README.md\n")
-        (project / "p.apx").write_text('include "apexe:strict.apx" allow run "sh build.sh"')
+        (project / "p.apx").write_text('include "apexe:strict.apx" let trusted_programs += ["sh"]')
         runs = {"apexe": process("apexe", "run", "--policy", "p.apx", "--", "sh", "build.sh")}
         if runtime:
             runs["peer"] = process(runtime / "srt", "sh", "build.sh")
