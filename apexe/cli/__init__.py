@@ -1,6 +1,8 @@
 """The command line. Each command is a file with `add_arguments(parser)` and `run(args) -> int`."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -87,6 +89,9 @@ def build_parser(chosen: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # What a command imports lives until it ends, so looking for garbage in that only costs time.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     words = sys.argv[1:] if argv is None else argv
     parser = build_parser(
         [word.replace("exec", "run") for word in words if word in (*COMMANDS, "exec")][:1]

@@ -126,12 +126,16 @@ def _write(
 ) -> None:
     config = args.config
     written = set()
-    for binding in bindings:
+    # Writing YAML is half the work of a scan that finds nothing new.
+    texts = Cache(config.cache_dir).get(
+        f"yaml-{programs[0].name}",
+        json.dumps(bindings),
+        lambda: [outputs.as_yaml({"spec_version": "1.0", "bindings": [each]}) for each in bindings],
+    )
+    for binding, text in zip(bindings, texts, strict=True):
         name = binding["module_id"]
         written.add(path := os.path.join(config.bindings_dir, f"{name}.binding.yaml"))
-        write_atomically(
-            path, outputs.as_yaml({"spec_version": "1.0", "bindings": [binding]}).encode()
-        )
+        write_atomically(path, text.encode())
         if args.skills_dir:
             write_atomically(
                 os.path.join(args.skills_dir, ".claude/skills", name, "SKILL.md"),
