@@ -1,5 +1,6 @@
 """The names that `let` defines, and their values."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -21,6 +22,7 @@ from apexe.policy.syntax import (
 
 MAX_NESTING = 64
 MAX_VALUES = 2_000_000
+_ENCLOSED = re.compile(r"(['\"]).*?\1")
 
 
 class Lets:
@@ -111,6 +113,12 @@ class Lets:
         return Items(tuple(items), name.position)
 
     def patterns(self, values: Sequence[Value], file: File) -> tuple[Text, ...]:
+        for value in values:
+            for each in value.items if isinstance(value, Items) else [value]:
+                bare = isinstance(each, Scalar) and each.value in self.parts and each.value
+                if bare and not each.position.source.name.lower().endswith(".apx"):
+                    hint = f"write `${bare}` for the list, or give the `let` another name"
+                    raise LoadError(f"`{bare}` is also a `let`", each.position, hint)
         return tuple(text for value in values for text in _texts(self.resolve(value, file)))
 
     def condition(self, part: Expression, file: File, within: tuple[str, ...] = ()) -> Expression:
@@ -131,6 +139,9 @@ def _texts(value: Value) -> Iterator[Text]:
         for item in value.items:
             yield from _texts(item)
     elif isinstance(value, Scalar) and isinstance(value.value, str) and value.value.strip():
+        if ", " in value.value and ", " in _ENCLOSED.sub("", value.value):
+            hint = 'write ["a", "b"]; a comma in a name is `[,]`'
+            raise LoadError("this is one pattern, and looks like a list", value.position, hint)
         yield Text(value.value, value.position)
     else:
         raise LoadError("a pattern is a string that is not empty", value.position)

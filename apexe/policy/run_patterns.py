@@ -60,7 +60,10 @@ class RunPatterns:
         env = {}
         while words and _ASSIGNMENT.match(words[0]):
             name, _, env[name] = words.pop(0).partition("=")
-        if not words or _OPERATORS.intersection(words) or words[0].endswith(":*"):
+        if words and words[-1].endswith(":*"):
+            hint = "leave it out, since further arguments are covered; `:?*` follows a real colon"
+            raise LoadError("`:*` is Claude Code's way to end a rule", text.position, hint)
+        if not words or _OPERATORS.intersection(words):
             hint = 'write a program with some of its arguments, such as "git push --force"'
             raise LoadError("a `run` pattern describes one command", text.position, hint)
         program, *words = words

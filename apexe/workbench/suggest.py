@@ -29,7 +29,8 @@ _BARE_TOOLS = {"Bash": "run", "Read": "read", "Edit": "write", "Write": "write",
 
 def _rule(start: str, patterns: Iterable[str]) -> str:
     # A space inside a pattern must not become a line break.
-    text = f"{start} {', '.join(quoted(each).replace(' ', chr(0)) for each in sorted(patterns))}"
+    spelled = (quoted(each.replace(", ", "[,] ")).replace(" ", "\0") for each in sorted(patterns))
+    text = f"{start} {', '.join(spelled)}"
     return textwrap.fill(
         text, 100, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
     ).replace("\0", " ")

@@ -25,6 +25,8 @@ APX = [
     ('deny read when method == "GET"', "1:16", "attribute of net"),
     ('deny net when method == "get"', "1:25", "capitals"),
     ('deny run "git push --froce"', "1:10", "did you mean `--force`?"),
+    ('deny run "git push:*"', "1:10", "leave it out"),
+    ('deny read ".env, .env.*"', "1:11", "looks like a list"),
     ('deny run "git psuh"', "1:10", "did you mean `push`?"),
     ('deny run "rm" when flags.recursiv', "1:20", "did you mean `recursive`?"),
     ('deny run "curl | sh"', "1:10", "one command"),
@@ -58,6 +60,8 @@ APX = [
     ('test "a" { allow shel "ls" }', "1:18", "did you mean `shell`?"),
 ]
 YAML = [
+    ("rules:\n  - deny: run\n    match: sudo, su", "3:12", "looks like a list"),
+    ("let: {keys: [a]}\nrules:\n  - deny: read\n    match: keys", "4:12", "`$keys`"),
     ("rule: []", "1:1", "did you mean `rules`?"),
     ("default: ask\ndefault: deny", "2:1", "twice"),
     ("default: dney", "1:10", "did you mean `deny`?"),
