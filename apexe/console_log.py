@@ -35,7 +35,8 @@ def _say(level: int, call: Call, text: str) -> None:
 
 
 def _finished(call: Call, result: Result, seconds: float) -> None:
-    _say(logging.INFO, call, f"exit {result.exit_code} in {seconds * 1000:.0f} ms")
+    outcome = f"exit {result.exit_code}" if call.mode == "run" else "allowed"
+    _say(logging.INFO, call, f"{outcome} in {seconds * 1000:.0f} ms")
 
 
 def _refused(call: Call, error: CallError, seconds: float) -> None:

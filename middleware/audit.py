@@ -85,6 +85,8 @@ class Audit(Middleware):
             "policy": self.services.policy_digest,
             **record,
         }
+        if call.surface in ("run", "shim") and call.argv:
+            record["program"] = os.path.basename(call.argv[0])[:_MAX_NAME]
         self.trail.append(record)
         if "stderr" in self.options["also"]:
             print(json.dumps(record), file=sys.stderr, flush=True)

@@ -76,7 +76,8 @@ def _judged(record: Record) -> tuple[str, str]:
     """Its verdict and rule, which in observe mode are those that would have applied."""
     observed = record.get("observed")
     said = observed if isinstance(observed, dict) and record.get("verdict") == "allow" else record
-    return str(said.get("verdict") or ""), str(said.get("rule") or record.get("error_code") or "")
+    rule = said.get("rule") or record.get("stage") or record.get("error_code")
+    return str(said.get("verdict") or ""), str(rule or "")
 
 
 def _chosen(every: Iterable[Record], args: argparse.Namespace) -> Iterator[Record]:
@@ -119,9 +120,9 @@ def _line(record: Record) -> str:
         if verdict
         else f"{record.get('status')}, exit {record.get('exit_code')}"
     )
-    who = f"{record.get('caller_id')} {record.get('module_id')}"
+    who = f"{record.get('caller_id')} {record.get('module_id')} {record.get('program', '')}"
     return printable(
-        f"{record.get('timestamp')}  {record.get('event')!s:9}  {who}: {outcome}".rstrip()
+        f"{record.get('timestamp')}  {record.get('event')!s:9}  {who.rstrip()}: {outcome}".rstrip()
     )
 
 

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from xml.etree import ElementTree
@@ -144,6 +145,7 @@ def _fmt(args: argparse.Namespace) -> int:
 def _convert(args: argparse.Namespace) -> int:
     statements = loader.read_files(loader.locate(args.file))[-1].statements
     print((convert.as_yaml if args.to == "yaml" else convert.as_apx)(statements), end="")
+    print("Comments are not carried over.", file=sys.stderr)
     return 0
 
 

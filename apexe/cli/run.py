@@ -148,11 +148,18 @@ def _dry_run(engine: Engine, call: Call, form: str) -> int:
         for stage in engine.stages
     }
     last = seen[-1][1] if seen else call
+    denied = decision.verdict == "deny" and not last.ledger.fault
     for (name, _, start), end in zip(seen, [*(each[2] for each in seen[1:]), None], strict=False):
         asks = any(finding.verdict == "ask" for finding in last.ledger.findings[start:end])
-        stages[name] = (
-            "deny" if end is None and decision.verdict == "deny" else "ask" if asks else "pass"
-        )
+        stages[name] = "deny" if end is None and denied else "ask" if asks else "pass"
+    boxed = any(stage.name == "sandbox" and stage.applies(last) for stage in engine.stages)
+    if boxed and decision.verdict != "deny":
+        try:
+            found = asyncio.run(engine.services.sandbox.confine(last, False, ()))
+            stages["sandbox"] = "confines it" if found else "cannot confine it here"
+        except CallError as error:
+            stages["sandbox"] = "deny"
+            decision = replace(decision, verdict="deny", cause=error.reason)
     if decision.verdict == "ask" and "approval" not in stages:
         decision = replace(decision, verdict="deny", cause=decision.reason)
     # What a denied module would have run is not for its caller to learn.

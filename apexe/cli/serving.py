@@ -12,6 +12,7 @@ import uvloop
 
 from apexe import console_log
 from apexe.cli import options
+from apexe.core.errors import ApexeError
 from apexe.core.text import printable
 from apexe.engine import Engine
 from apexe.runner.confinement import support
@@ -106,7 +107,13 @@ def run(live: Live, main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) 
         finally:
             watching.cancel()
 
-    uvloop.run(supervised())
+    try:
+        uvloop.run(supervised())
+    except* ApexeError as group:  # The SDKs' task groups wrap what is raised inside them.
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        raise error from None
     return 0
 
 

@@ -48,6 +48,7 @@ def _link(stage: Stage, rank: int | None, describe: Callable[[Call], Call], inne
             ledger = call.ledger
         if rank is not None:
             if ledger.fault:
+                ledger.fault.stage = "validation"
                 raise ledger.fault
             if ledger.guards_passed == rank:
                 ledger.guards_passed += 1

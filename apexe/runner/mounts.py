@@ -1,5 +1,6 @@
 """The policy's path rules as a view of the file system, which bubblewrap then builds."""
 
+import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
@@ -10,6 +11,8 @@ from apexe.runner.confinement import SYSTEM
 HIDDEN, READABLE, WRITABLE = range(3)
 MAX_ENTRIES = 2_000_000
 MAX_MOUNTS = 2500
+_MAX_TEMPORARY_ENTRIES, _MAX_TEMPORARY_MOUNTS = 2000, 10
+_ALL_LEVELS = 4096
 _OWN_VIEW = ("/proc", "/dev")
 
 Access = Callable[[str, Sequence[str]], int]
@@ -28,6 +31,7 @@ class View:
         system = [each for each in (*SYSTEM, "/etc", "/sys") if os.path.isdir(each)]
         self.levels = dict.fromkeys(system, READABLE)
         spots = {"/", self.places.workspace, self.places.tmp, *named, *closed}
+        temporary = {self.places.tmp, "/tmp", "/var/tmp"}
         walked: list[str] = []
         for path in sorted(filter(os.path.exists, set(map(os.path.realpath, spots)))):
             in_system = _under(path, system) and not _under(path, [self.places.workspace])
@@ -48,11 +52,26 @@ class View:
                 and (level or path == self.places.workspace)
                 and not (in_system or _under(path, walked))
             ):
-                walked.append(path)
-                self.walk(path, depth=4096)
+                shared = path in temporary and path != self.places.workspace
+                self.walk(path, depth=1 if shared else _ALL_LEVELS)
+                walked += self.walk_or_hide_folders(path) if shared else [path]
         for path, level in sorted(needed.items()):
             if os.path.exists(path) and level > self.level(path):
                 self.levels[path] = level
+
+    def walk_or_hide_folders(self, root: str) -> Iterator[str]:
+        """What others have left in a temporary folder must not slow or stop this call."""
+        for entry in os.scandir(root):
+            if entry.is_dir(follow_symlinks=False) and self.level(entry.path):
+                part = View(self.access, self.places)
+                part.left = _MAX_TEMPORARY_ENTRIES
+                with contextlib.suppress(Refused):
+                    part.walk(entry.path, _ALL_LEVELS)
+                    if len(part.levels) <= _MAX_TEMPORARY_MOUNTS:
+                        self.levels |= part.levels
+                        yield entry.path
+                        continue
+                self.levels[entry.path] = HIDDEN
 
     def walk(self, root: str, depth: int) -> None:
         waiting = [(root, self.access(root, ()), depth)]
@@ -92,7 +111,8 @@ class View:
             while (path := os.path.dirname(path)) != "/" and self.level(path) == WRITABLE:
                 mounts[path] = WRITABLE
         if len(mounts) > MAX_MOUNTS:
-            raise Refused(f"the policy's path rules single out more than {MAX_MOUNTS:,} files here")
+            where = os.path.dirname(sorted(mounts)[len(mounts) // 2])
+            raise Refused(f"the path rules single out over {MAX_MOUNTS:,} files, as in {where}")
         root = [*self.mount("/", mounts.pop("/"))] if "/" in mounts else []
         own = ["--proc", "/proc", "--dev", "/dev", "--dir", self.places.tmp]
         return [

@@ -74,7 +74,7 @@ class Listener(uvicorn.Server):
         try:
             config.load()
         except OSError as error:
-            raise ApexeError(f"cannot use the TLS certificate and key: {error}") from None
+            raise ApexeError(f"cannot serve TLS with {certificate} and its key: {error}") from None
         super().__init__(config)
 
     @contextlib.contextmanager

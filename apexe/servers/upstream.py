@@ -147,6 +147,8 @@ class Upstream:
                 error = error.exceptions[0]
             _log.warning("the server %s is down: %s", self.name, type(error).__name__)
             why = getattr(error, "strerror", None) or type(error).__name__
+            if isinstance(error, OSError) and "command" in self.settings:
+                why = f"{self.settings['command']}: {why}"
             if not ready.done():
                 ready.set_exception(
                     Failed(f"the server {self.name} could not be started: {why}", transient=True)

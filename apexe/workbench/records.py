@@ -85,7 +85,8 @@ def verify(files: Sequence[str], start: str = GENESIS, head: str | None = None) 
             return Verification(
                 count,
                 previous.decode(),
-                f"{name}:{number}: the record before this one is missing or out of place",
+                f"{name}:{number}: the record before this one is missing or out of place"
+                + "; if it was archived, give its hash as --start" * (not count),
             )
         previous, count = digest, count + 1
         passed = passed or digest == wanted

@@ -119,7 +119,9 @@ def compare(
     @lru_cache(20_000)
     def shift_of(text: str) -> tuple[Shift, str] | None:
         data = json.loads(text)
-        before, after = _decide(old, data), _decide(new, data)
+        # From observing to enforcing, what matters is what stops working.
+        starts = new.enforcing and not old.enforcing
+        before, after = Decision("allow") if starts else _decide(old, data), _decide(new, data)
         if before.verdict == after.verdict:
             return None
         shift = Shift(before.verdict, after.verdict, "")

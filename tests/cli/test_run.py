@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -241,3 +242,20 @@ def test_every_everyday_module_works_confined(load, project, home):
         result = asyncio.run(engine.call(f"cli.{tool}", args))
         assert (result.exit_code, result.stderr) == (0, ""), tool
     assert (project / "moved/b/c").exists()
+
+
+@needs_bubblewrap
+def test_clutter_in_the_temporary_folder_stops_nothing_and_stays_closed(apexe, project):
+    tmp = Path(os.environ["TMPDIR"])
+    for number in range(2600):
+        (tmp / f"clutter/{number}").mkdir(parents=True)
+        (tmp / f"clutter/{number}/.env").write_text("secret")
+    (tmp / "small").mkdir()
+    (tmp / "small/.env").write_text("secret")
+    (tmp / "small/note").write_text("note")
+    (project / "p.apx").write_text(POLICY + 'allow read, write "$tmp/**"')
+    (project / "s.sh").write_text("cd $TMPDIR; cat clutter/1/.env small/.env small/note; : > made")
+    assert apexe("run", "--policy", "p.apx", "--", "sh", "s.sh").stdout == "note"
+    assert (tmp / "made").exists()
+    assert "confines it" in apexe("run", "--policy", "p.apx", "--dry-run", "sh", "s.sh").stdout
+    assert "run sh: allow" in apexe("audit", "show").stdout

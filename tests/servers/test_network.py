@@ -375,3 +375,8 @@ async def test_several_servers_behind_one_endpoint(start, connect, home, monkeyp
             "[REDACTED]"
             in (await client.call_tool("up__show", {"path": "ghp_" + "a" * 36})).content[0].text
         )
+
+
+def test_a_missing_certificate_is_named(apexe):
+    done = apexe("serve", "--transport", "http", "--port", "0", "--tls-cert", "nope")
+    assert (done.returncode, "TLS with nope" in done.stderr) == (1, True)
