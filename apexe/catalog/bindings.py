@@ -26,6 +26,7 @@ _MARKERS: dict[str, type] = {
     "x-apexe-flag-position": str,
     "x-apexe-operand-position": str,
     "x-apexe-positional": int,
+    "x-apexe-arity": int,
 }
 
 

@@ -9,6 +9,7 @@ from apexe.catalog.modules import Module
 from apexe.core.errors import InvalidCall, Refused
 
 MAX_ARGV_BYTES = 2**20
+_NEGATIVE = re.compile(r"-[0-9]+(?:\.[0-9]+)?[A-Za-z]?")
 _UNSAFE = re.compile("[\0\n\r\x85\u2028\u2029\ud800-\udfff]")
 
 
@@ -29,9 +30,10 @@ def build_argv(module: Module, args: Mapping[str, Any]) -> tuple[str, ...]:
             operands.get(operand.placement, operands[None]).extend(words)
 
     last = operands[None]
+    greedy = any(flag.greedy and flag.name in sent for flag in command.flags)
     if operands["after-separator"]:
         last = [*last, "--", *operands["after-separator"]]
-    elif command.syntax.end_of_options and any(word.startswith("-") for word in last):
+    elif command.syntax.end_of_options and any(greedy or word.startswith("-") for word in last):
         last = ["--", *last]
     argv = [
         module.binary,
@@ -58,20 +60,32 @@ def _check(parameter: Parameter, sent: set[str]) -> None:
 def _flag_words(flag: Flag, given: Any) -> list[str]:
     spelling = flag.spellings[0]
     long = spelling.startswith("--")
+    values = given if isinstance(given, list) else [given]
+    if flag.greedy and flag.placement == "before-subcommand":
+        # Only an attached value keeps it from taking the subcommand too.
+        if len(values) != 1:
+            raise InvalidCall(f"`{flag.name}` can have only one value before a subcommand")
+        return [f"{spelling}={_text(flag, values[0])}"]
+    if flag.greedy or flag.arity > 1:
+        if any(_looks_like_option(flag, value) for value in values):
+            raise _option_error(flag)
+        return [spelling, *(_text(flag, value) for value in values)]
     words = []
-    for value in given if isinstance(given, list) else [given]:
+    for value in values:
         if value is False or value is None:
             continue
         if value is True and flag.takes != "required":
             words.append(spelling)
             continue
         text = _text(flag, value)
-        if flag.takes == "optional":
+        if flag.takes == "optional" or (flag.attached and long):
             words.append(f"{spelling}={text}" if long else spelling + text)
-        elif not _looks_like_option(value):
+        elif not _looks_like_option(flag, value):
             words += [spelling, text]
         elif long:  # Attached, it stays a value even if the flag turns out to take none.
             words.append(f"{spelling}={text}")
+        elif flag.confirmed and _NEGATIVE.fullmatch(text):
+            words += [spelling, text]
         else:
             raise _option_error(flag)
     return words
@@ -81,13 +95,14 @@ def _operand_words(operand: Operand, given: Any, separable: bool) -> list[str]:
     values = given if isinstance(given, list) else [given]
     # What comes before the flags cannot be fenced off: `find -- -delete` still deletes.
     fenced = operand.placement == "after-separator" or (separable and not operand.placement)
-    if not fenced and any(map(_looks_like_option, values)):
+    if not fenced and any(_looks_like_option(operand, value) for value in values):
         raise _option_error(operand)
     return [_text(operand, value) for value in values]
 
 
-def _looks_like_option(value: object) -> bool:
-    return isinstance(value, str) and value.startswith("-")
+def _looks_like_option(parameter: Parameter, value: object) -> bool:
+    as_text = isinstance(value, str) or parameter.type not in ("integer", "number")
+    return as_text and str(value).startswith("-")
 
 
 def _option_error(parameter: Parameter) -> InvalidCall:

@@ -57,6 +57,12 @@ class Flag(Parameter):
     """An optional value has to be attached: `--color=never`, `-i.bak`."""
     arity: int = 1
     """How many words a required value has: two for `jq --arg NAME VALUE`."""
+    greedy: bool = False
+    """It takes every word up to the next flag: `--tags TAG [TAG ...]`."""
+    attached: bool = False
+    """Its long spelling takes the value only after `=`."""
+    confirmed: bool = False
+    """The catalog agrees with the scan that the next word is its value."""
     implies: tuple[str, ...] = ()
     """Flags that it stands for as well, by name."""
     last: bool = False

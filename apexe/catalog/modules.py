@@ -78,11 +78,24 @@ class Module:
         try:
             if self._validator.is_valid(args):
                 return
+            args = {name: _numbers_as_text(names[name], value) for name, value in args.items()}
+            if self._validator.is_valid(args):
+                return
             error = next(self._validator.iter_errors(args))
         except ValueError:
             raise _misfit("the arguments must be JSON values and well-formed text") from None
         where = ".".join(map(str, error.instance_path))
         raise _misfit(f"{where}: {error.message}" if where else error.message)
+
+
+def _numbers_as_text(schema: Mapping[str, Any], value: Any) -> Any:
+    """A number may stand for plain text, but not for a path, a URL or a secret."""
+    if schema.keys() & {"x-apexe-path", "format", "x-sensitive"}:
+        return value
+    if isinstance(value, list) and isinstance(schema.get("items"), dict):
+        return [_numbers_as_text(schema["items"], each) for each in value]
+    textual = schema.get("type") in ("string", ["string", "boolean"])
+    return str(value) if textual and type(value) in (int, float) else value
 
 
 def _misfit(problem: str) -> InvalidCall:

@@ -57,6 +57,14 @@ def _flag_property(flag: Flag) -> dict[str, Any]:
         schema["x-apexe-aliases"] = others
     if flag.takes == "optional":
         schema["x-apexe-value-optional"] = True
+    if flag.greedy:
+        schema["x-apexe-greedy"] = True
+    elif flag.arity > 1 and flag.repeats:
+        schema |= {"minItems": flag.arity, "maxItems": flag.arity, "x-apexe-arity": flag.arity}
+    if flag.attached:
+        schema["x-apexe-value-attached"] = True
+    if flag.confirmed:
+        schema["x-apexe-value-confirmed"] = True
     if flag.placement:
         schema["x-apexe-flag-position"] = flag.placement
     if flag.escalates:
@@ -126,6 +134,10 @@ def command_from_schema(
             Flag(
                 spellings=(spelling, *each.get("x-apexe-aliases", ())),
                 takes=takes,
+                arity=max(1, each.get("x-apexe-arity", 1)),
+                greedy=bool(each.get("x-apexe-greedy")),
+                attached=bool(each.get("x-apexe-value-attached")),
+                confirmed=bool(each.get("x-apexe-value-confirmed")),
                 placement=each.get("x-apexe-flag-position"),
                 escalates=bool(each.get("x-apexe-escalates", key in escalating)),
                 **common,

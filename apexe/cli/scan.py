@@ -54,6 +54,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     config = args.config
+    for folder in filter(None, (config.bindings_dir, args.skills_dir)):
+        if os.path.exists(folder) and not os.path.isdir(folder):
+            raise ApexeError(printable(f"{folder} is not a folder"))
     forced = read_overlay(args.overlay).data if args.overlay else None
     if forced and forced["command"] not in map(os.path.basename, args.tools):
         raise ApexeError(

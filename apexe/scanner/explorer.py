@@ -78,6 +78,8 @@ class Explorer:
         ):
             return None
         page = Page() if text == outer else parser_for(text).parse(text, words)
+        if not (page.flags or page.subcommands or _LOOKS_LIKE_HELP.search(text)):
+            page = Page()
         _join(page, manual)
         page.description = (
             summary if summary and not summary.endswith("...") else page.description or summary

@@ -46,6 +46,8 @@ _TYPES: dict[str, ValueType] = {
     "enum": "string",
 }
 _LAUNCHING = ("run", "shell", "code")
+_BEYOND_READING = ("write", "edit", "delete", "move", "destination", "unpack", "patch", "net")
+_CHANGING = "delete remove destroy purge prune erase wipe write"
 _MAX_SUMMARY = 200
 
 
@@ -54,8 +56,9 @@ def command_of(
 ) -> Command:
     """`entry` is the catalog's word on this same command, which beats any guess."""
     page = scanned.page
+    traits = _traits(scanned.words, entry)
     flags = [
-        _flag(flag, entry)
+        _flag(flag, entry, traits.readonly, page.style)
         for flag in page.flags
         if flag.spellings and "--help" not in flag.spellings
     ]
@@ -74,15 +77,15 @@ def command_of(
         and (entry.operands or not entry.subcommands)
     ):
         operands = [_stated_operand(each, entry) for each in entry.operands]
-    if page.subcommands and not page.runs_alone:
-        operands = [
-            Operand(
-                name="arguments",
-                repeats=True,
-                summary=f"One of: {', '.join(page.subcommands)}"[:400],
-            )
-        ]
-    traits = _traits(scanned.words, entry)
+    mistaken = any(each.name.replace("_", "-") in page.subcommands for each in page.operands)
+    if page.subcommands and (mistaken or not page.runs_alone):
+        subcommand = Operand(
+            name="subcommand",
+            summary=f"One of: {', '.join(page.subcommands)}"[:400],
+            # git's usage lists the flags of the subcommands, and not of the group.
+            placement="before-flags" if page.style == "git" and scanned.words[1:] else None,
+        )
+        operands = [] if scanned.children else [subcommand, Operand(name="arguments", repeats=True)]
     if page.subcommands and operands:
         # An operand can name any of them.
         traits = replace(traits, readonly=False, idempotent=False)
@@ -104,6 +107,11 @@ def _traits(words: tuple[str, ...], entry: Command | None) -> Traits:
     program, leaf = words[0].lower(), words[-1].lower()
     launches = program in _LAUNCHERS.split()
     open_world = leaf in _OPEN_WORLD.split() or program in _CLIENTS.split()
+    # A look at a remote asks the host, unless the catalog says that its answer never changes.
+    if "remote" in re.split("[- ]", " ".join(words[1:])):
+        open_world |= not (entry and entry.traits.idempotent) and (
+            entry.traits.readonly if entry else leaf in _READONLY.split()
+        )
     if entry is None:
         return Traits(
             leaf in _READONLY.split() and not launches,
@@ -186,7 +194,19 @@ def _choices(flag: ScannedFlag) -> tuple[str, ...]:
     )
 
 
-def _flag(scanned: ScannedFlag, entry: Command | None) -> Flag:
+def _does_more_than_read(name: str, kind: ValueType, known: Flag | None) -> bool:
+    if known is None:
+        writes = kind == "path" and name.partition("_")[0] in ("out", "output")
+        return writes or name in _CHANGING.split() or name.startswith(("delete_", "write_"))
+    return any(
+        role.action in _BEYOND_READING
+        or (role.action == "not" and "readonly" in role.modifiers)
+        or (role.action == "is" and bool({"destructive", "open_world"} & role.options.keys()))
+        for role in known.roles
+    )
+
+
+def _flag(scanned: ScannedFlag, entry: Command | None, readonly: bool, style: str) -> Flag:
     spellings, stated, text = tuple(scanned.spellings), scanned.stated, scanned.description
     name = flag_name(spellings)
     known = (
@@ -216,18 +236,27 @@ def _flag(scanned: ScannedFlag, entry: Command | None) -> Flag:
     escalates = bool(known and known.escalates) or any(
         each in _ESCALATING.split() for each in spellings[-1:]
     )
+    escalates |= readonly and _does_more_than_read(name, kind, known)
     default = stated.get("default") or next(iter(_DEFAULT.findall(text)), None)
     if kind == "integer":
         default = int(default) if default and re.fullmatch(r"-?\d{1,15}", default) else None
     repeats = (
         scanned.repeats
+        or scanned.arity > 1
         or bool(_REPEATS.search(text))
         or bool(re.fullmatch(r"strings|string(?:Array|Slice|ToString)|list", scanned.placeholder))
     )
     return Flag(
         name=name,
         spellings=spellings,
-        takes=scanned.takes,
+        takes="required" if scanned.greedy else scanned.takes,
+        attached=style == "git" and scanned.attached and scanned.takes == "required",
+        arity=scanned.arity,
+        greedy=scanned.greedy,
+        confirmed=known is not None
+        and known.takes == scanned.takes == "required"
+        and known.arity == 1
+        and not any(each.startswith("--") for each in spellings),
         summary=_summary(text),
         type=kind,
         choices=_choices(scanned),

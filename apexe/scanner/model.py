@@ -15,6 +15,10 @@ class ScannedFlag:
     description: str = ""
     repeats: bool = False
     required: bool = False
+    arity: int = 1
+    greedy: bool = False
+    attached: bool = False
+    """It is shown as `--flag=VALUE`."""
     sources: set[str] = field(default_factory=set)
     """Any of "help", "man", "completion" and "overlay"."""
     stated: dict[str, Any] = field(default_factory=dict)

@@ -103,6 +103,8 @@ def _read_head(head: str, dialect: Dialect) -> tuple[list[_Form], str]:
     # `-kWORD, --keyword=WORD`, and `-1 ("one"), --single`.
     head = re.sub(r"^(-\w)([A-Z]{2,})(?=, --[\w-]+=\2)", r"\1 \2", head)
     head = re.sub(r'^(-\w) \("\w+"\)', r"\1", head)
+    # `-<number>, -n <number>` starts with a pattern, which is no spelling.
+    head = re.sub(r"^-<\w+>, ", "", head)
     forms: list[_Form] = []
     at = 0
     while spelling := _SPELLING.match(head, at):
@@ -226,6 +228,7 @@ def _group(forms: list[_Form], description: str) -> Iterator[ScannedFlag]:
                 ScannedFlag([], takes, form.value * (takes != "none"), description),
             )
             flag.repeats |= form.repeats
+            flag.attached |= form.attached
             if spelling not in flag.spellings and not _PATTERN.match(spelling):
                 flag.spellings.append(spelling)
     return (flag for flag in groups.values() if flag.spellings)

@@ -190,6 +190,22 @@ class Argparse(HelpParser):
     sign = r"show this help message and exit|^(?:positional|optional) arguments:"
     end_of_options = True
 
+    def flags(self, lines: list[str], forms: list[str]) -> list[ScannedFlag]:
+        flags = super().flags(lines, forms)
+        # What stands outside all brackets is required.
+        bare, groups = " ".join(forms[:1]), 1
+        while groups:
+            bare, groups = re.subn(r"\[[^\[\]]*\]|\([^()]*\)", "", bare)
+        for flag in flags:
+            words = flag.placeholder.split()
+            if flag.repeats and re.fullmatch(r"(\S+) (?:\[\1 )?\.\.\.\]?", flag.placeholder):
+                flag.greedy, flag.placeholder = True, words[0]
+            elif flag.takes == "required" and re.fullmatch(r"\w+(?: \w+)+", flag.placeholder):
+                flag.arity = len(words)
+            if len(forms) == 1 and flag.takes == "required" and "|" not in bare:
+                flag.required = not set(flag.spellings).isdisjoint(bare.split())
+        return flags
+
 
 class Click(HelpParser):
     name = "click"

@@ -54,9 +54,11 @@ def split_usage(lines: Sequence[str], words: Sequence[str]) -> tuple[list[str], 
             break
     forms = [re.split(r"\s{3,}", form.strip())[0] for form in forms]
     for word in words[1:]:
-        forms = [
-            re.sub(rf"^((?:\[[^\]]*\]\s+)*){re.escape(word)}(?:\s+|$)", "", form) for form in forms
-        ]
+        own = re.compile(rf"^((?:\[[^\]]*\]\s+)*){re.escape(word)}(?:\s+|$)")
+        if any(map(own.match, forms)):
+            # Commands may share one help, as `git log` and `git show` do.
+            forms = [form for form in forms if own.match(form) or not re.match("[a-z]", form)]
+        forms = [own.sub("", form) for form in forms]
     return forms, [*lines[:start], "", *lines[end:]]
 
 
