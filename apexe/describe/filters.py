@@ -24,9 +24,11 @@ class Filters:
     skips_ignored: bool = False
     ignore_files: tuple[str, ...] = ()
     """Besides git's. They can bring back what it ignores."""
+    exclude_files: tuple[str, ...] = ()
+    """The paths of ignore files for the whole repository, which yield to any `.gitignore`."""
 
     def sieve(self, root: str, spelled: str) -> Sieve:
-        ignores = _Ignores(root, self.ignore_files, self.skips_ignored)
+        ignores = _Ignores(root, self.ignore_files, self.skips_ignored, self.exclude_files)
         globs = _spec(self.globs) if self.globs else None
         only_globbed = any(not glob.startswith("!") for glob in self.globs)
         start = "" if (start := os.path.normpath(spelled)) == "." else f"{start}/"
@@ -72,7 +74,10 @@ def _spec(lines: list[str]) -> "GitIgnoreSpec | None":
 class _Ignores:
     """The ignore files from a repository's top down to each entry."""
 
-    def __init__(self, root: str, own_files: tuple[str, ...], skips: bool) -> None:
+    def __init__(
+        self, root: str, own_files: tuple[str, ...], skips: bool, excludes: tuple[str, ...]
+    ) -> None:
+        self.excludes = excludes
         self.root = root.rstrip("/")
         self.skips = skips
         self.top = repository_top(root)
@@ -86,6 +91,9 @@ class _Ignores:
                 in_repository = self.top is not None and len(folder) >= len(self.top.rstrip("/"))
                 if (name != ".gitignore" or in_repository) and (spec := _read(f"{folder}/{name}")):
                     found.append((rank, folder, spec))
+            if folder == self.top:
+                excludes = filter(None, map(_read, self.excludes))
+                found += [(len(self.names) - 1, folder, each) for each in excludes]
             above = self.specs(folder.rpartition("/")[0]) if folder else []
             if os.path.lexists(f"{folder}/.git"):
                 above = [each for each in above if self.names[each[0]] != ".gitignore"]

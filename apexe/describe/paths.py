@@ -191,8 +191,11 @@ def _touch_listed(
     unbounded = reach.anything or not found.complete or _holds_unsettled(root, scene)
     written = None if normal(path) == root else normal(path)
     entries = tuple(found.entries)
+    # Folders that are deleted whole get effects of their own, and the tree around them stays.
+    only_folders = kind == "delete" and reach.tree and found.entries == found.folders
+    recursive = unbounded or not only_folders
     scene.effects.append(
-        PathEffect(kind, root, reach.guessed, None, written, True, entries, unbounded)
+        PathEffect(kind, root, reach.guessed, None, written, recursive, entries, unbounded)
     )
     beyond = found.links if tree.follows or not (reach.nofollow or kind == "delete") else []
     for entry in beyond:

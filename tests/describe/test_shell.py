@@ -37,7 +37,7 @@ git -c user.name=a -c color.ui=false commit -m x
 git show HEAD:README.md
 git diff main...HEAD -- src
 git diff $(git merge-base main HEAD)
-git add . && git restore --staged src && git checkout -- README.md
+git add src && git restore --staged src && git checkout -- README.md
 git config user.name
 git grep TOKEN
 git ls-files '*.py' | xargs wc -l

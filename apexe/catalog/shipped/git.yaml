@@ -171,12 +171,12 @@ subcommands:
     plain: -s --source COMMIT, -S --staged, -W --worktree, -q --quiet, --ours, --theirs, -m --merge, -p --patch
     operands: {PATH...: write nofollow unless staged; write nofollow if worktree}
   checkout:
-    plain: [*quiet, "-b BRANCH, -B BRANCH, --orphan BRANCH, -d --detach, -t --track[=HOW], --no-track, --ours, --theirs, -m --merge"]
-    flags: {-f --force: escalates}
+    plain: [*quiet, "-b BRANCH, --orphan BRANCH, -d --detach, -t --track[=HOW], --no-track, --ours, --theirs, -m --merge"]
+    flags: {-f --force: escalates, -B BRANCH: escalates}
     operands: *revisions
   switch:
-    plain: [*quiet, "-c --create BRANCH, -C --force-create BRANCH, --orphan BRANCH, -d --detach, -t --track[=HOW], --no-track, -m --merge"]
-    flags: {-f --force --discard-changes: escalates}
+    plain: [*quiet, "-c --create BRANCH, --orphan BRANCH, -d --detach, -t --track[=HOW], --no-track, -m --merge"]
+    flags: {-f --force --discard-changes: escalates, -C --force-create BRANCH: escalates}
     operands: {"[BRANCH...]": }
   reset:
     plain: --soft, --mixed, --keep, --merge, -q --quiet, -N --intent-to-add
@@ -239,6 +239,7 @@ subcommands:
     flags: *fetch-flags
     operands: {"[REPOSITORY]": , "[REFSPEC...]": }
   pull:
+    traits: idempotent
     plain: [*quiet, *fetching, *merging, "-r --rebase[=HOW], --no-rebase"]
     flags: {<<: *fetch-flags}
     operands: {"[REPOSITORY]": , "[REFSPEC...]": }
@@ -281,7 +282,7 @@ subcommands:
       rename: {operands: *names}
       set-branches: {plain: --add, operands: *names}
       prune: {plain: -n --dry-run, operands: *names}
-      update: {plain: -p --prune, operands: *names}
+      update: {traits: idempotent, plain: -p --prune, operands: *names}
   config:
     traits: readonly idempotent
     plain: --global, --system, --local, --worktree, -f --file FILE, --get, --get-all, --get-regexp, --get-urlmatch, -l --list,
@@ -292,7 +293,10 @@ subcommands:
   worktree:
     subcommands:
       list: {traits: readonly idempotent, plain: "--porcelain, -v --verbose"}
-      add: {plain: "-b BRANCH, -B BRANCH, -d --detach, -f --force, -q --quiet, --[no-]track", operands: {FOLDER: write, "[COMMIT]": }}
+      add:
+        plain: -b BRANCH, -d --detach, -f --force, -q --quiet, --[no-]track
+        flags: {-B BRANCH: escalates}
+        operands: {FOLDER: write, "[COMMIT]": }
       remove: {traits: destructive, plain: -f --force, operands: {FOLDER: delete tree}}
       prune: {plain: "-n --dry-run, -v --verbose"}
   submodule:

@@ -19,7 +19,7 @@ shared:
     operands: {"[PACKAGE...]": net url}
   - &looks {traits: readonly, does: net unknown unless registry, plain: "--omit TYPE, --audit-level LEVEL", operands: {"[PACKAGE...]": }}
 subcommands:
-  run run-script: *script
+  run run-script: {<<: *script, language: launchers.package_script}
   test t tst: *script
   start: *script
   stop: *script

@@ -13,7 +13,7 @@ flags:
   --junitxml --junit-xml FILE: write
   --log-file FILE: write
   --cov-report TYPE: write past=':' skip=term*
-  --basetemp FOLDER: delete tree; write
+  --basetemp FOLDER: delete tree; write; escalates
   --pdb: code
   --pastebin MODE: net unknown
 operands:

@@ -59,6 +59,8 @@ def describe(run: Run) -> None:
     for leaf in reader.leaves:
         if leaf.word == "-delete":
             run.touch("delete", search.reaching([leaf]))
+            if search.sweeps(leaf):
+                run.mark(destructive=True)
         elif leaf.word in _RUNS:
             _execute(run, leaf, search.reaching([leaf]))
     if not any(leaf.word in _OTHER_OUTPUT for leaf in reader.leaves):
@@ -153,7 +155,8 @@ class _Reader:
 
 @dataclass
 class _Visit:
-    path: str
+    path: str | None
+    """None for a file that stands for any other."""
     name: str
     kind: str | None
     reached: set[_Node] = field(default_factory=set)
@@ -183,6 +186,12 @@ class _Search:
                 return ANY_WORDS if is_many(root) else UNKNOWN
             trees += [self.tree(each, actions) for each in spellings]
         return listing(run.setting.cwd, trees)
+
+    def sweeps(self, action: _Node) -> bool:
+        """Whether files reach the action without having been picked by name or as empty."""
+        visit = _Visit(None, "\0", "f")
+        self.evaluate(self.expression, visit, sure=True)
+        return action in visit.reached
 
     def tree(self, root: str, actions: list[_Node]) -> Tree:
         def judge(visit: _Visit, depth: int) -> tuple[bool, bool]:
@@ -234,12 +243,14 @@ class _Search:
 
 
 def _test(word: str, arguments: list[Any], visit: _Visit) -> bool | None:
+    if word == "-empty" and visit.path is None:
+        return False
     value = arguments[0] if arguments else None
     if not isinstance(value, str) or "[:" in value:
         return None
     if word in ("-name", "-iname"):
         return bool(matcher(value, word == "-iname")(visit.name))
-    if word in ("-path", "-ipath", "-wholename", "-iwholename"):
+    if word in ("-path", "-ipath", "-wholename", "-iwholename") and visit.path is not None:
         return bool(matcher(value, word.startswith("-i"))(visit.path))
     if word == "-type" and visit.kind:
         return visit.kind in value.split(",")

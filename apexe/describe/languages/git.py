@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from apexe.core.effects import UNKNOWN, PathKind, Unknown, Word
 from apexe.core.globs import is_glob, matches
@@ -84,6 +84,71 @@ def _files(run: Run, repository: Repository, pathspecs: list[str]) -> Word:
         return not folder and (not globs or any(named)), True
 
     return listing(run.setting.cwd, [Tree(".", sieve, with_root=False)])
+
+
+def _untracked(run: Run, repository: Repository, pathspecs: Sequence[Word], ignored: bool) -> Word:
+    """The files that the pathspecs name and git does not track. No pathspec names them all."""
+    top = repository.top
+    cwd = run.setting.cwd and paths.resolve(run.setting.cwd, run.scene)
+    if not cwd or not top:
+        return UNKNOWN
+    named: list[str] = []
+    excluded: list[str] = []
+    for word in pathspecs:
+        for text in alternatives(word) or (":/",):
+            magic = re.match(r"(:[!^]|:\(exclude\))|:/|", text)
+            assert magic
+            base, rest = top if magic[0] == ":/" else cwd, text[magic.end() :]
+            path = "." if rest.startswith(":") else os.path.relpath(os.path.join(base, rest), top)
+            if not magic[1]:
+                named.append(path)
+            elif isinstance(word, str) and path != ".":
+                excluded.append(path)
+    filters = Filters(skips_ignored=not ignored, exclude_files=repository.exclude_files())
+    unignored = filters.sieve(top, ".")
+
+    def among(globs: list[str], path: str) -> bool:
+        return any(
+            glob in (".", path)
+            or path.startswith(f"{glob}/")
+            or (is_glob(glob) and (matches(glob, path) or matches(f"{glob}/*", path)))
+            for glob in globs
+        )
+
+    def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
+        if entry.name == ".git" or among(excluded, path) or not unignored(path, entry)[0]:
+            return False, False
+        chosen = not named or among(named, path)
+        if not entry.is_dir(follow_symlinks=False):
+            return chosen and path not in repository.tracked, False
+        leads = chosen or any(is_glob(each) or each.startswith(f"{path}/") for each in named)
+        return False, leads and not os.path.lexists(f"{entry.path}/.git")
+
+    return listing(run.setting.cwd, [Tree(top, sieve, with_root=False)])
+
+
+def _add(run: Run, repository: Repository) -> None:
+    """What is staged can be printed, so forcing files in reads them."""
+    if not run.has("force"):
+        return
+    words = run.values("path")
+    broad = any(
+        text.startswith(":") or paths.is_folder(text, run.setting, run.scene) or is_glob(text)
+        for word in words
+        for text in alternatives(word) or ()
+    )
+    if (broad or (run.has("all") and not words)) and not run.has("update", "dry_run", "patch"):
+        files = _untracked(run, repository, words, run.has("force"))
+        run.touch("read", files, Reach(nofollow=True))
+
+
+def _stash(run: Run, repository: Repository) -> None:
+    verb = "".join(run.parsed.subcommand[1:])
+    if verb in ("", "push", "save") and run.has("include_untracked", "all"):
+        words = [] if verb == "save" else run.parsed.operands
+        files = _untracked(run, repository, words, run.has("all"))
+        run.touch("read", files, Reach(nofollow=True))
+        run.touch("delete", files)
 
 
 def _revisions(run: Run, repository: Repository) -> None:
@@ -225,7 +290,7 @@ def _branch(run: Run, repository: Repository) -> None:
         run.output = repository.branch
     elif run.has("move"):
         run.scene.switched["git"] = UNKNOWN
-    if run.has("delete") and run.has("force"):
+    if run.has("force"):
         run.mark(destructive=True)
     if names := run.values("name"):
         run.target = tuple(names) if len(names) > 1 else names[0]
@@ -299,6 +364,8 @@ _HANDLERS: dict[str, Callable[[Run, Repository], None]] = {
     **dict.fromkeys(("fetch", "pull", "ls-remote"), _fetch),
     **dict.fromkeys(("checkout", "switch"), _switch),
     **dict.fromkeys(("ls-files", "diff", "grep"), _ls_files),
+    "add": _add,
+    "stash": _stash,
     "push": _push,
     "clone": _clone,
     "branch": _branch,

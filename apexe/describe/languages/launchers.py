@@ -1,15 +1,17 @@
 """Programs that start others in ways that a role cannot state."""
 
+import json
 import os
 import re
 import shlex
+import shutil
 from dataclasses import replace
 
 from apexe.catalog.parser import parse_argv
 from apexe.core.effects import UNKNOWN, Unknown, Word
 from apexe.describe import paths
 from apexe.describe.languages.output import found_in
-from apexe.describe.run import Run
+from apexe.describe.run import Launch, Run
 from apexe.describe.trees import Listing, Tree
 from apexe.describe.words import ANY_WORDS, alternatives, one_of, substitute
 
@@ -130,6 +132,51 @@ def npx(run: Run) -> None:
     if isinstance(name, str) and (versioned := re.fullmatch(r"([\w.-]+)@[\w.^~-]+", name)):
         name = versioned[1]
     run.launch([name, *rest])
+
+
+def package_script(run: Run) -> None:
+    """With no script of that name, `env` is the program. For yarn and bun, so is any name."""
+    operands = run.parsed.operands
+    if not operands or operands[0] in _scripts(run.setting.cwd):
+        return
+    name = operands[0]
+    if not isinstance(name, str):
+        run.launch(operands)
+        return
+    if os.path.basename(str(run.words[0])) not in ("yarn", "bun"):
+        if name == "env":
+            run.launch(operands)
+        return
+    rest = run.words[run.words.index(name, 2) + 1 :]
+    words = [name, *(rest[1:] if rest and rest[0] == "--" else rest)]
+    installed = run.scene.catalog.get(os.path.basename(name)) or (
+        not name.endswith((".js", ".ts")) and shutil.which(name, path=run.setting.env.get("PATH"))
+    )
+    # Any other name is the project's: a file, a dependency's tool or a workspace's script.
+    run.launches.append(Launch(words, run.setting, guessed=not installed))
+
+
+def _scripts(folder: str | None) -> list[str]:
+    """The names of the scripts in the nearest package.json."""
+    while folder and not os.path.isfile(f"{folder}/package.json"):
+        folder = folder.rpartition("/")[0]
+    if not folder:
+        return []
+    try:
+        with open(f"{folder}/package.json", "rb") as file:
+            return list(json.loads(file.read(2**20))["scripts"])
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return []
+
+
+def tox(run: Run) -> None:
+    """`tox exec` runs the command that follows `--`."""
+    operands, separator = run.parsed.operands, run.parsed.separator
+    if any(word in ("exec", "e") for word in operands[:separator]):
+        if separator is None:
+            run.unseen()
+        else:
+            run.launch(operands[separator:])
 
 
 def fd(run: Run) -> None:

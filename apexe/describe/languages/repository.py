@@ -107,6 +107,28 @@ class Repository:
                 return base + url[length:]
         return url
 
+    @cached_property
+    def tracked(self) -> set[str]:
+        """The files that the index surely holds."""
+        index, found, start = self.index or b"", set[str](), 12
+        fixed = 74 if self.get("extensions.objectformat") == "sha256" else 62
+        for _ in range(int.from_bytes(index[8:12], "big")):
+            if start + fixed > len(index):
+                break
+            name = start + fixed + (2 if index[start + fixed - 2] & 0x40 else 0)
+            if (end := index.find(b"\0", name)) < 0:
+                break
+            found.add(os.fsdecode(index[name:end]))
+            start += (end - start + 8) // 8 * 8
+        return found
+
+    def exclude_files(self) -> tuple[str, ...]:
+        home = self.run.scene.places.home
+        xdg = self.run.setting.env.get("XDG_CONFIG_HOME") or f"{home}/.config"
+        personal = self.get("core.excludesfile") or f"{xdg}/git/ignore"
+        common = os.path.dirname(str(self.config_file))
+        return f"{common}/info/exclude", re.sub("^~(?=/)", lambda _: home, personal)
+
     def may_track(self, path: str) -> bool:
         return self.index is None or os.fsencode(path) in self.index
 
