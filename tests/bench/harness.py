@@ -50,12 +50,14 @@ def peer_venv(name, *requirements):
     """The `bin` folder of an environment that holds one peer."""
     folder = PEERS / name
     folder.mkdir(parents=True, exist_ok=True)
+    # An editable install of ours goes stale when its dependencies or entry points change.
+    stamp = repr(requirements) + (ROOT / "pyproject.toml").read_text() * ("-e" in requirements)
     with open(folder / "ready", "a+") as ready:
         fcntl.flock(ready, fcntl.LOCK_EX)
-        if (folder / "ready").read_text() != repr(requirements):
+        if (folder / "ready").read_text() != stamp:
             subprocess.run([sys.executable, "-m", "venv", folder], check=True)
             subprocess.run([folder / "bin/pip", "install", "-q", *requirements], check=True)
-            (folder / "ready").write_text(repr(requirements))
+            (folder / "ready").write_text(stamp)
     return folder / "bin"
 
 
