@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from apexe.runner.confinement import bubblewrap
 from tests import tools_page
 
 ROOT = Path(__file__).parents[1]
@@ -26,6 +27,8 @@ def shell(command):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(project, page):
+    if page.name == "sandbox.md" and not bubblewrap():
+        pytest.skip("needs bubblewrap")
     text = page.read_text()
     for target in re.findall(r"\]\(([^):#]+)[^):]*\)", text):
         assert (page.parent / target).exists(), target
