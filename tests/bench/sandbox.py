@@ -13,7 +13,7 @@ def measure():
             {
                 "shim": process(project.parent / ".apexe/bin/cat", "README.md"),
                 "cat": process("cat", "README.md"),
-                "python": process(sys.executable, "-c", "pass"),
+                "python": process(sys.executable, "-S", "-c", "pass"),
             }
         )
         added = times["shim"] - times["cat"]
