@@ -12,7 +12,7 @@ import uvloop
 
 from apexe import console_log
 from apexe.cli import options
-from apexe.core.errors import ApexeError
+from apexe.core.errors import ApexeError, first_error
 from apexe.core.text import printable
 from apexe.engine import Engine
 from apexe.runner.confinement import support
@@ -109,11 +109,8 @@ def run(live: Live, main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) 
 
     try:
         uvloop.run(supervised())
-    except* ApexeError as group:  # The SDKs' task groups wrap what is raised inside them.
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
-        raise error from None
+    except* ApexeError as group:
+        raise first_error(group) from None
     return 0
 
 

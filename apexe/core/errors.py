@@ -110,3 +110,10 @@ class Failed(CallError):
     def __init__(self, reason: str, *, code: str | None = None, transient: bool = False) -> None:
         super().__init__(reason, code=code)
         self.transient = transient
+
+
+def first_error(error: BaseException) -> BaseException:
+    """The SDKs' task groups wrap what is raised inside them."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error

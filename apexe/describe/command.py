@@ -7,6 +7,7 @@ from dataclasses import replace
 from apexe.catalog.model import Command
 from apexe.catalog.parser import Invocation, parse_argv
 from apexe.core.effects import UNKNOWN, RunEffect, Traits, Unknown, Word
+from apexe.core.paths import is_within
 from apexe.describe import paths
 from apexe.describe.actions import apply_roles, enter_folders
 from apexe.describe.environment import steers
@@ -78,7 +79,7 @@ def _is_installed(path: str, setting: Setting, scene: Scene) -> bool:
     folder = paths.resolve(os.path.dirname(path), scene)
     if folder in _SYSTEM_FOLDERS:
         return True
-    if folder is None or f"{folder}/".startswith(f"{scene.places.workspace}/"):
+    if folder is None or is_within(folder, scene.places.workspace):
         return False
     return folder in setting.env.get("PATH", "").split(":")
 

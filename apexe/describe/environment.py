@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 
 from apexe.core.effects import Word
+from apexe.core.paths import is_within
 
 _STEERING = re.compile(
     r"""
@@ -47,5 +48,5 @@ def steers(name: str, value: Word, cwd: str | None, workspace: str) -> bool:
     if name in _IMPORT_PATHS and cwd and "\0" not in value:
         # The project's own code is what such a program runs anyway.
         folders = (os.path.realpath(os.path.join(cwd, each)) for each in value.split(":"))
-        return not all(f"{folder}/".startswith(f"{workspace}/") for folder in folders)
+        return not all(is_within(folder, workspace) for folder in folders)
     return not (name.endswith(_HELPERS) and _HARMLESS_VALUE.fullmatch(value))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from apexe.core.call import Call, Places
 from apexe.core.effects import PathEffect, RunEffect
+from apexe.core.paths import is_within
 from apexe.runner import confinement
 from apexe.runner.confinement import Confinement
 from apexe.runner.mounts import HIDDEN, READABLE, WRITABLE, View
@@ -51,7 +52,7 @@ class Sandboxing:
 
         def access(path: str, entries: Sequence[str]) -> int:
             given = max(
-                (level for each, level in granted.items() if f"{path}/".startswith(f"{each}/")),
+                (level for each, level in granted.items() if is_within(path, each)),
                 default=HIDDEN,
             )
             if not self.allows(
@@ -94,7 +95,7 @@ class Sandboxing:
         granted: dict[str, int] = {}
         for effect in call.effects:
             for kind, each in effect.needs if isinstance(effect, RunEffect) else ():
-                levels = granted if f"{each}/".startswith(f"{self.places.workspace}/") else needed
+                levels = granted if is_within(each, self.places.workspace) else needed
                 levels[each] = max(levels.get(each, 0), READABLE if kind == "read" else WRITABLE)
             # A guess was never put to the default, so it has earned nothing.
             if (

@@ -12,6 +12,7 @@ from typing import Any
 
 from apexe.core.call import Call
 from apexe.core.effects import PathEffect, RunEffect
+from apexe.core.paths import is_within
 from apexe.runner import landlock
 from apexe.runner.landlock import READ, READ_DIR, READ_FILE, WRITE, Grants
 
@@ -87,11 +88,7 @@ def installation(program: str, path: str, home: str) -> tuple[str, ...]:
             }
             if os.path.lexists(python := f"{folder}/python3"):
                 folders.add(os.path.dirname(os.path.realpath(python)))
-    outside = (
-        each
-        for each in map(os.path.realpath, found)
-        if not f"{each}/".startswith(tuple(f"{one}/" for one in SYSTEM))
-    )
+    outside = (each for each in map(os.path.realpath, found) if not is_within(each, *SYSTEM))
     return tuple(sorted(filter(os.path.exists, set(outside))))
 
 

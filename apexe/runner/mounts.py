@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from apexe.core.call import Places
 from apexe.core.errors import Refused
+from apexe.core.paths import is_within
 from apexe.runner.confinement import SYSTEM
 
 HIDDEN, READABLE, WRITABLE = range(3)
@@ -34,8 +35,8 @@ class View:
         temporary = {self.places.tmp, "/tmp", "/var/tmp"}
         walked: list[str] = []
         for path in sorted(filter(os.path.exists, set(map(os.path.realpath, spots)))):
-            in_system = _under(path, system) and not _under(path, [self.places.workspace])
-            if _under(path, _OWN_VIEW) or (
+            in_system = is_within(path, *system) and not is_within(path, self.places.workspace)
+            if is_within(path, *_OWN_VIEW) or (
                 in_system and path not in closed and self.access(path, ()) < WRITABLE
             ):
                 continue
@@ -50,7 +51,7 @@ class View:
             elif (
                 os.path.isdir(path)
                 and (level or path == self.places.workspace)
-                and not (in_system or _under(path, walked))
+                and not (in_system or is_within(path, *walked))
             ):
                 shared = path in temporary and path != self.places.workspace
                 self.walk(path, depth=1 if shared else _ALL_LEVELS)
@@ -128,7 +129,3 @@ class View:
             yield from ("--perms", "0111", "--tmpfs", path)
         else:
             yield from ("--ro-bind", os.devnull, path)
-
-
-def _under(path: str, folders: Iterable[str]) -> bool:
-    return any(f"{path}/".startswith(f"{folder}/") for folder in folders)

@@ -17,7 +17,7 @@ from mcp.shared.exceptions import MCPError
 from mcp.shared.message import ServerMessageMetadata
 from pydantic import TypeAdapter
 
-from apexe.core.errors import Failed, LoadError
+from apexe.core.errors import Failed, LoadError, first_error
 from apexe.documents import Document
 from apexe.servers.front import Context
 
@@ -142,9 +142,8 @@ class Upstream:
                 self.capabilities = offered.model_dump(exclude_none=True) if offered else {}
                 ready.set_result(session)
                 await asyncio.Future()
-        except Exception as error:
-            while isinstance(error, ExceptionGroup):
-                error = error.exceptions[0]
+        except Exception as raised:
+            error = first_error(raised)
             _log.warning("the server %s is down: %s", self.name, type(error).__name__)
             why = getattr(error, "strerror", None) or type(error).__name__
             if isinstance(error, OSError) and "command" in self.settings:

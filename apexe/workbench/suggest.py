@@ -11,6 +11,7 @@ from typing import Any
 from apexe.core.effects import Effect, RunEffect
 from apexe.core.errors import ApexeError, LoadError
 from apexe.core.globs import escape
+from apexe.core.paths import is_within
 from apexe.core.text import printable
 from apexe.describe.tool_map import builtin_meanings, canonical_tool
 from apexe.engine import Engine
@@ -53,7 +54,7 @@ def _pattern(effect: Effect, subject: str, engine: Engine) -> str:
         ("~", places.home),
         ("", ""),
     ):
-        if f"{subject}/".startswith(f"{root}/"):
+        if is_within(subject, root):
             first, slash, _ = subject[len(root) + 1 :].partition("/")
             # Outside the project and the scratch folder, nothing wider than what was seen.
             if name in ("~", ""):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from apexe.core.effects import UNKNOWN, PathKind, Unknown, Word
 from apexe.core.globs import is_glob, matches
+from apexe.core.paths import is_within
 from apexe.describe import paths
 from apexe.describe.filters import Filters
 from apexe.describe.languages.repository import Repository
@@ -138,7 +139,7 @@ def _add(run: Run, repository: Repository) -> None:
         for text in alternatives(word) or ()
     )
     if (broad or (run.has("all") and not words)) and not run.has("update", "dry_run", "patch"):
-        files = _untracked(run, repository, words, run.has("force"))
+        files = _untracked(run, repository, words, ignored=True)
         run.touch("read", files, Reach(nofollow=True))
 
 
@@ -184,7 +185,7 @@ def _outside(run: Run, repository: Repository, word: str) -> bool:
     """Given a path outside the repository, `git diff` compares the files themselves."""
     path = paths.absolute(word, run.setting)
     resolved = path and paths.resolve(path, run.scene)
-    return not (resolved and repository.top and f"{resolved}/".startswith(f"{repository.top}/"))
+    return not (resolved and repository.top and is_within(resolved, repository.top))
 
 
 def _reach_remote(run: Run, repository: Repository, remote: Word, pushing: bool = False) -> None:
