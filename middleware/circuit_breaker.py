@@ -9,6 +9,7 @@ from apexe import Call, Failed, Middleware, Next, Refused, Result, signals
 
 class Breaker(Middleware):
     wraps_execution = True
+    waits = False
     schema = {
         "failures": {"type": "integer", "min": 1, "default": 5},
         "cooldown": {"type": "number", "min": 0.001, "default": 30},

@@ -102,12 +102,14 @@ class PathGuard(Middleware):
 
     def guarded_paths(self) -> set[str]:
         """The paths that a sandbox has to ask about, wherever they are."""
-        settings = (f"{self.services.places.home}/{each}" for each in HOST_SETTINGS)
-        return {*self.bounds, *self.own_paths, *settings} - {*_spellings(SYSTEM)} | {
-            "/var",
-            "/run",
-            "/boot",
-        }
+        guarded = {*self.bounds, *self.own_paths, *self.host_settings()}
+        return guarded - {*_spellings(SYSTEM)} | {"/var", "/run", "/boot"}
+
+    def host_settings(self) -> set[str]:
+        """Where a host that works in this workspace looks for its settings."""
+        places = self.services.places
+        folders = (places.home, places.workspace)
+        return {os.path.join(folder, each) for folder in folders for each in HOST_SETTINGS}
 
     def boundary(self) -> dict[str, object]:
         """What `apexe policy` shows."""

@@ -30,6 +30,7 @@ _LABEL = re2.compile(r"(?i).*(?:token|secret|password|api_?key|access_key)")
 
 class Redact(Middleware):
     wraps_execution = True
+    waits = False
     schema = {
         "patterns": {"type": "list", "schema": {"type": "string", "empty": False}, "default": []}
     }

@@ -6,6 +6,7 @@ from apexe import Call, Failed, Middleware, Next, Result, signals
 class Retry(Middleware):
     role = "repeats"
     wraps_execution = True
+    waits = False
     schema = {
         "attempts": {"type": "integer", "min": 1, "max": 100, "default": 3},
         "backoff": {"type": "number", "min": 0, "default": 0.2},

@@ -1,6 +1,5 @@
 """Has the kernel hold a program, and all that it starts, to the policy's path rules."""
 
-import logging
 import math
 
 from apexe import Call, Middleware, Next, Refused, Result
@@ -10,6 +9,7 @@ _LIMITS = {"memory": "--as", "processes": "--nproc", "cpu": "--cpu"}
 
 class Sandbox(Middleware):
     wraps_execution = True
+    waits = False
     schema = {
         "optional": {"type": "boolean", "default": False},
         "network": {"type": "boolean", "default": False},
@@ -37,6 +37,8 @@ class Sandbox(Middleware):
         if confinement is None and not self.options["optional"]:
             raise Refused("this program cannot be confined here")
         if confinement is None and not self.warned:
+            import logging
+
             self.warned = True
             logging.getLogger("apexe").warning(
                 "running unconfined: %s", self.services.sandbox.problem()

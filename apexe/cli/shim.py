@@ -9,7 +9,8 @@ from apexe.cache import write_atomically
 from apexe.cli import options
 from apexe.core.errors import ApexeError
 from apexe.core.text import printable
-from apexe.hosts.shims import shim_folder, shim_script
+from apexe.hosts.shims import shim_script
+from apexe.runner.environment import shim_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -86,7 +86,7 @@ class Middleware:
     wraps_execution: ClassVar[bool] = False
     """It stands aside unless apexe itself runs the tool."""
     waits: ClassVar[bool] = True
-    """If false, a dry run of it awaits nothing but `next`, and so needs no event loop."""
+    """If false, it awaits nothing but `next` and its services, and so needs no event loop."""
 
     def __init__(self, options: Mapping[str, Any], services: Services) -> None:
         self.options = options

@@ -1,30 +1,35 @@
 """One loaded policy, and the only way from a surface to an endpoint."""
 
-import json
 import os
-import sys
 import time
-from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from apexe.cache import Cache
 from apexe.catalog.modules import Module
-from apexe.catalog.overlays import overlay_files, overlay_folders
+from apexe.catalog.overlays import overlay_files
 from apexe.config import Config, config_file
 from apexe.core import signals
-from apexe.core.call import Call, Caller, Mode, Places, Result
+from apexe.core.call import Call, Caller, Mode, Next, Result
 from apexe.core.chain import compose
 from apexe.core.decision import Decision
-from apexe.core.effects import Effect, PathEffect
-from apexe.core.errors import CallError, Failed, LoadError, Refused
+from apexe.core.effects import Effect
+from apexe.core.errors import CallError, Refused
 from apexe.core.frozen import FrozenDict
 from apexe.core.middleware import Services
 from apexe.describe.scene import Budget
 from apexe.describe.tool_map import canonical_tool, load_tool_table
 from apexe.engine.describer import Describer
-from apexe.engine.inventory import all_modules, build_catalog, read_policy, search_path
+from apexe.engine.inventory import (
+    all_modules,
+    build_catalog,
+    find_places,
+    own_paths,
+    read_policy,
+    search_path,
+)
+from apexe.engine.loop import block_on, blocking, off_loop
 from apexe.engine.stages import build_stages, chain_specs
 from apexe.engine.watch import Watch
 from apexe.policy import loader
@@ -36,9 +41,9 @@ from apexe.state import open_state
 from apexe.state.trail import AuditTrail
 
 if TYPE_CHECKING:
+    from apexe.engine.sandboxing import Sandboxing
     from apexe.policy.acl_file import AclFile
 
-_T = TypeVar("_T")
 _Path = str | os.PathLike[str]
 
 
@@ -53,7 +58,7 @@ class Engine:
     ) -> None:
         self.policy = policy
         self.config = config = config or Config.load()
-        self.places = places = _places(workspace)
+        self.places = places = find_places(workspace)
         found = list(all_modules(config, places.workspace) if modules is None else modules)
         installed = cache(lambda binary: os.path.isabs(binary) and os.access(binary, os.X_OK))
         self._known_ids = {each.id for each in found}
@@ -83,7 +88,7 @@ class Engine:
             self.state.limits,
             run_matcher(places, self.catalog),
             _Confiner(self),
-            _own_paths(policy, config),
+            own_paths(policy, config),
             config.additional_denied_paths,
             config.allowed_paths,
         )
@@ -98,7 +103,7 @@ class Engine:
         )
         self._given = config, modules, offers
         judging = [stage for stage in self.stages if not stage.middleware.wraps_execution]
-        self._waits = any(stage.middleware.waits for stage in judging)
+        self._judging_waits = any(stage.middleware.waits for stage in judging)
         self._running = compose(self.stages, self._describe, self._execute)
         self._judging = compose(judging, self._describe, _stand_aside)
         signals.policy_loaded.emit(self)
@@ -159,18 +164,14 @@ class Engine:
 
     def check(self, tool: str, args: Any = None, **fields: Any) -> Decision:
         """What would happen to the call. Nothing runs, and nothing is recorded."""
-        return self._block_on(
-            self.decide(self.new_call(tool, args, mode="dry", **fields), inline=True)
-        )
+        return block_on(self.acheck(tool, args, **fields), self._judging_waits)
 
     async def acheck(self, tool: str, args: Any = None, **fields: Any) -> Decision:
         return await self.decide(self.new_call(tool, args, mode="dry", **fields))
 
     def admit(self, tool: str, args: Any = None, **fields: Any) -> Decision:
         """For a caller that runs the tool itself. Raises Refused unless it may go ahead."""
-        call = self.new_call(tool, args, mode="host", **fields)
-        decision: Decision = self._block_on(self.submit(call, inline=True)).value
-        return decision
+        return block_on(self.aadmit(tool, args, **fields), self._judging_waits)
 
     async def aadmit(self, tool: str, args: Any = None, **fields: Any) -> Decision:
         decision: Decision = (
@@ -178,9 +179,9 @@ class Engine:
         ).value
         return decision
 
-    async def decide(self, call: Call, inline: bool = False) -> Decision:
+    async def decide(self, call: Call) -> Decision:
         try:
-            decision = (await self.submit(call, inline)).value
+            decision = (await self.submit(call)).value
         except CallError as error:
             refusal = error.decision if isinstance(error, Refused) else None
             return (
@@ -192,18 +193,20 @@ class Engine:
             return Decision("deny", cause="a stage answered this call itself, so it was not judged")
         return decision
 
-    async def submit(self, call: Call, inline: bool = False) -> Result:
-        """Take a call through the chain. With `inline`, slow work does not go to a thread."""
-        started, real = time.perf_counter(), not call.dry_run
+    def submit_and_wait(self, call: Call) -> Result:
+        """`submit`, for a call with a launcher that needs no event loop."""
+        return block_on(self.submit(call), any(stage.middleware.waits for stage in self.stages))
+
+    async def submit(self, call: Call) -> Result:
+        """Take a call through the chain."""
+        started, real, inline = time.perf_counter(), not call.dry_run, blocking.get()
         if real:
             signals.call_received.emit(call)
         # Most calls are quick to describe, and a thread would cost more than they do.
         budget = Budget() if inline else Budget(text=2**16, words=2000, commands=200, entries=2000)
         described = self._describe(call, budget)
         if budget.exhausted and not inline:
-            import asyncio
-
-            described = await asyncio.to_thread(self._describe_and_judge, call)
+            described = await off_loop(self._describe_and_judge, call)
         try:
             result = await (self._running if call.mode == "run" else self._judging)(described)
         except CallError as error:
@@ -273,12 +276,7 @@ class Engine:
             for stage in self.stages
             if stage.middleware.role == "guards" and not stage.middleware.wraps_execution
         ]
-        if call.mode == "run":
-            import asyncio
-
-            fresh = await asyncio.to_thread(self._describer.describe, call)
-        else:
-            fresh = self._describer.describe(call)
+        fresh = await off_loop(self._describer.describe, call)
         again = fresh._replace(mode="dry")
         again.ledger.described = again.substance
         try:
@@ -288,28 +286,13 @@ class Engine:
         return decision
 
     async def _execute(self, call: Call) -> Result:
-        if elsewhere := call.endpoint or call.launcher:
-            return await elsewhere(call)
-        from apexe.runner.confinement import confinement_of
-        from apexe.runner.process import run_program
-        from apexe.runner.slots import slots
+        return await (call.endpoint or call.launcher or self._run_module)(call)
 
-        config = self.config
-        async with slots(config.max_running, config.max_queued):
-            result = await run_program(
-                call.argv,
-                cwd=call.cwd,
-                env=call.env,
-                timeout=config.default_timeout,
-                max_output=config.max_output_bytes,
-                confinement=confinement_of(call),
-            )
-        if self.modules[call.tool].json_flag:
-            try:
-                return replace(result, value=json.loads(result.stdout))
-            except (ValueError, RecursionError):
-                pass
-        return result
+    @cached_property
+    def _run_module(self) -> Next:
+        from apexe.engine.execution import run_module
+
+        return partial(run_module, self.modules, self.config)
 
     def _open_trail(self, path: str | None, **options: Any) -> AuditTrail:
         path = os.path.abspath(path or self.config.audit_log)
@@ -324,22 +307,6 @@ class Engine:
         self._acls.append(AclFile(path, self._known_ids))
         return self._acls[-1]
 
-    def _block_on(self, work: Coroutine[Any, Any, _T]) -> _T:
-        if self._waits:
-            import asyncio
-            from concurrent.futures import ThreadPoolExecutor
-
-            # In a thread, since the caller may be inside an event loop of its own.
-            with ThreadPoolExecutor(1) as pool:
-                return pool.submit(asyncio.run, work).result()
-        try:
-            work.send(None)
-        except StopIteration as done:
-            value: _T = done.value
-            return value
-        work.close()
-        raise Failed("a stage that says `waits = False` waited")
-
 
 class _Confiner:
     """Loads the sandbox on first use, since hooks and dry runs never need it."""
@@ -347,55 +314,21 @@ class _Confiner:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 
+    @cached_property
+    def sandboxing(self) -> "Sandboxing":
+        from apexe.engine.sandboxing import Sandboxing
+
+        engine = self.engine
+        return Sandboxing(engine.places, engine.judge, bool(engine.enforcing), engine.path_guard)
+
     def problem(self) -> str:
         from apexe.runner.confinement import bubblewrap
 
         return "" if bubblewrap() else "bubblewrap is missing here, or may not make namespaces"
 
     async def confine(self, call: Call, network: bool, prefix: Sequence[str]) -> object | None:
-        from apexe.engine.sandboxing import Sandboxing
-
-        engine = self.engine
-        sandboxing = Sandboxing(
-            engine.places, self.allows, engine.judge.named_paths, engine.path_guard.guarded_paths
-        )
-        return await sandboxing.confine(call, network, prefix)
-
-    def allows(self, call: Call, effect: PathEffect, granted: bool) -> bool:
-        engine = self.engine
-        outcome = engine.judge.paths(call, effect)[0] if engine.enforcing else None
-        open = not outcome or outcome.verdict == "allow"
-        if granted and outcome and not effect.entries:
-            open |= outcome.verdict == "ask" or outcome.rule == "default"
-        return open and not engine.path_guard.examine(effect)
+        return await self.sandboxing.confine(call, network, prefix)
 
 
 async def _stand_aside(call: Call) -> Result:
     return Result(value=call.ledger.decision)
-
-
-def _places(workspace: _Path) -> Places:
-    folder = os.path.realpath(os.path.expanduser(workspace))
-    if not os.path.isdir(folder):
-        raise LoadError(f"the workspace {folder} is not a folder")
-    tmp = os.environ.get("TMPDIR", "")
-    return Places(
-        os.path.realpath(os.path.expanduser("~")),
-        folder,
-        os.path.realpath(tmp if os.path.isabs(tmp) else "/tmp"),
-    )
-
-
-def _own_paths(policy: Policy, config: Config) -> set[str]:
-    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    # Any file in its environment could be imported into it.
-    environment = sys.prefix if sys.prefix != sys.base_prefix else os.path.join(sys.prefix, "lib")
-    settings = (
-        config.config_dir,
-        config.bindings_dir,
-        config.cache_dir,
-        *config.overlay_dirs,
-        *overlay_folders(()),
-    )
-    installed = (package, loader.shipped_folder(), environment, os.path.dirname(loader.MANAGED))
-    return {*policy.files, *settings, *installed, os.path.expanduser("~/.apexe")}

@@ -1,6 +1,7 @@
-"""What an engine is made from: the policy, the modules and the catalog, each through the cache."""
+"""What an engine is made from: its places, policy, modules and catalog."""
 
 import os
+import sys
 from collections.abc import Iterable
 from functools import partial
 
@@ -9,12 +10,13 @@ from apexe.catalog import Catalog, shipped
 from apexe.catalog.bindings import EVERYDAY, binding_files, load_bindings, on_path
 from apexe.catalog.model import Command
 from apexe.catalog.modules import Module, guessed_program
-from apexe.catalog.overlays import overlay_entries, overlay_files
+from apexe.catalog.overlays import overlay_entries, overlay_files, overlay_folders
 from apexe.config import Config
 from apexe.core import signals
+from apexe.core.call import Places
 from apexe.core.errors import LoadError, Source
 from apexe.policy.linker import load_policy
-from apexe.policy.loader import read_statements
+from apexe.policy.loader import MANAGED, read_statements, shipped_folder
 from apexe.policy.model import Policy
 from apexe.policy.syntax import Statement
 
@@ -71,3 +73,30 @@ def build_catalog(config: Config, modules: Iterable[Module]) -> Catalog:
         else {}
     )
     return Catalog(overlays.get, shipped_entry, partial(guessed_program, modules=modules))
+
+
+def find_places(workspace: str | os.PathLike[str]) -> Places:
+    folder = os.path.realpath(os.path.expanduser(workspace))
+    if not os.path.isdir(folder):
+        raise LoadError(f"the workspace {folder} is not a folder")
+    tmp = os.environ.get("TMPDIR", "")
+    return Places(
+        os.path.realpath(os.path.expanduser("~")),
+        folder,
+        os.path.realpath(tmp if os.path.isabs(tmp) else "/tmp"),
+    )
+
+
+def own_paths(policy: Policy, config: Config) -> set[str]:
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    # Any file in its environment could be imported into it.
+    environment = sys.prefix if sys.prefix != sys.base_prefix else os.path.join(sys.prefix, "lib")
+    settings = (
+        config.config_dir,
+        config.bindings_dir,
+        config.cache_dir,
+        *config.overlay_dirs,
+        *overlay_folders(()),
+    )
+    installed = (package, shipped_folder(), environment, os.path.dirname(MANAGED))
+    return {*policy.files, *settings, *installed, os.path.expanduser("~/.apexe")}

@@ -1,14 +1,17 @@
 """Confines a call to the effects that were judged, or else to what the policy allows."""
 
-import asyncio
 import os
 import shutil
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import partial
+from typing import Protocol
 
 from apexe.core.call import Call, Places
-from apexe.core.effects import PathEffect, RunEffect
+from apexe.core.decision import Finding
+from apexe.core.effects import Effect, PathEffect, RunEffect
 from apexe.core.paths import is_within
+from apexe.engine.loop import off_loop
+from apexe.policy.judge import Judge
 from apexe.runner import confinement
 from apexe.runner.confinement import Confinement
 from apexe.runner.mounts import HIDDEN, READABLE, WRITABLE, View
@@ -16,21 +19,38 @@ from apexe.runner.mounts import HIDDEN, READABLE, WRITABLE, View
 _ISOLATED = ("--unshare-pid", "--unshare-ipc", "--die-with-parent", "--cap-drop", "ALL")
 
 
-@dataclass
+class Boundary(Protocol):
+    """What the sandbox asks of the path guard."""
+
+    def examine(self, effect: Effect) -> Finding | None: ...
+
+    def guarded_paths(self) -> set[str]: ...
+
+    def host_settings(self) -> set[str]: ...
+
+
 class Sandboxing:
-    places: Places
-    allows: Callable[[Call, PathEffect, bool], bool]
-    """With its last argument true, only what is denied outright is not allowed."""
-    named_paths: Callable[[], Iterable[str]]
-    guarded_paths: Callable[[], Iterable[str]]
+    def __init__(self, places: Places, judge: Judge, enforcing: bool, guard: Boundary) -> None:
+        self.places = places
+        self.judge = judge
+        self.enforcing = enforcing
+        self.guard = guard
+
+    def allows(self, call: Call, effect: PathEffect, granted: bool) -> bool:
+        """Where the call was `granted` the path, only what is denied outright is not allowed."""
+        outcome = self.judge.paths(call, effect)[0] if self.enforcing else None
+        open = not outcome or outcome.verdict == "allow"
+        if granted and outcome and not effect.entries:
+            open |= outcome.verdict == "ask" or outcome.rule == "default"
+        return open and not self.guard.examine(effect)
 
     async def confine(self, call: Call, network: bool, prefix: Sequence[str]) -> Confinement | None:
-        small = all(
-            len(each.entries) < 200 for each in call.effects if isinstance(each, PathEffect)
-        )
-        if small and self.fits_landlock(call):
-            return self.plan(call, network, prefix)
-        return await asyncio.to_thread(self.plan, call, network, prefix)
+        """None if this machine cannot."""
+        if not self.fits_landlock(call):
+            return await off_loop(self.by_bubblewrap, call, network, prefix)
+        grants = partial(confinement.judged_grants, call, self.places.home)
+        large = any(len(e.entries) >= 200 for e in call.effects if isinstance(e, PathEffect))
+        return Confinement(prefix, await off_loop(grants) if large else grants(), network)
 
     def fits_landlock(self, call: Call) -> bool:
         runs = (each for each in call.effects if isinstance(each, RunEffect))
@@ -40,14 +60,11 @@ class Sandboxing:
             and all(run.contained for run in runs)
         )
 
-    def plan(self, call: Call, network: bool, prefix: Sequence[str]) -> Confinement | None:
-        """None if this machine cannot."""
-        if self.fits_landlock(call):
-            return Confinement(prefix, confinement.judged_grants(call, self.places.home), network)
+    def by_bubblewrap(self, call: Call, network: bool, prefix: Sequence[str]) -> Confinement | None:
         if not (bubblewrap := confinement.bubblewrap()):
             return None
-        own = next((each for each in call.effects if isinstance(each, RunEffect)), None)
-
+        runs = [each for each in call.effects if isinstance(each, RunEffect)]
+        own = runs[0] if runs else None
         granted, needed = self.granted(call)
 
         def access(path: str, entries: Sequence[str]) -> int:
@@ -63,7 +80,10 @@ class Sandboxing:
             return WRITABLE if self.allows(call, write, given == WRITABLE) else READABLE
 
         view = View(access, self.places)
-        view.build([*self.named_paths(), *granted], {*self.guarded_paths()}, needed)
+        view.build([*self.judge.named_paths(), *granted], self.guard.guarded_paths(), needed)
+        # What a known program makes has been judged, or is git's own work in its repository.
+        trusted = all(run.known for run in runs)
+        lookouts = [] if trusted else view.keep_absent(self.guard.host_settings())
         words = [
             bubblewrap,
             *_ISOLATED,
@@ -83,7 +103,7 @@ class Sandboxing:
             *prefix,
         ]
         return Confinement(
-            ["/usr/bin/env", "--ignore-signal=INT,QUIT", *words, *inner], network=network
+            ["/usr/bin/env", "--ignore-signal=INT,QUIT", *words, *inner], None, network, lookouts
         )
 
     def granted(self, call: Call) -> tuple[dict[str, int], dict[str, int]]:

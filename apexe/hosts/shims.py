@@ -1,30 +1,19 @@
 """Shims on PATH, for an agent that has no hooks. Each asks, and then becomes the real program."""
 
-import asyncio
-import os
 import shlex
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from apexe.config import Config
 from apexe.core.call import Call, Caller, Result
 from apexe.core.errors import ApexeError, CallError, Fault
 from apexe.engine.describer import RUN_TOOL
 from apexe.hosts.hook import Engines
 from apexe.hosts.settings import CLIENT
-
-
-def shim_folder(config: Config) -> str:
-    return os.path.join(config.config_dir, "bin")
-
-
-def without_shims(env: Mapping[str, str], config: Config) -> dict[str, str]:
-    own = os.path.realpath(shim_folder(config))
-    folders = env.get("PATH", os.defpath).split(":")
-    kept = (each for each in folders if os.path.realpath(each) != own)
-    return {**env, "PATH": ":".join(kept)}
+from apexe.runner.attached import CANNOT_RUN, NOT_FOUND
+from apexe.runner.confinement import confinement_of, launch_of
+from apexe.runner.environment import without_shims
 
 
 def shim_script(name: str, options: Sequence[str]) -> str:
@@ -35,25 +24,18 @@ def shim_script(name: str, options: Sequence[str]) -> str:
 def launch_plan(
     words: Sequence[str], cwd: str, env: Mapping[str, str], engines: Engines
 ) -> tuple[Any, ...]:
-    """A status and a message, or 0 and what the client needs in order to become the program."""
-    from apexe.runner.confinement import confinement_of
-
+    """A status and a message, or 0 and what the client needs in order to run the program."""
     end = words.index("--")
     options, argv = dict(zip(words[1:end:2], words[2:end:2], strict=True)), words[end + 1 :]
 
     async def plan(call: Call) -> Result:
-        confinement = confinement_of(call)
-        command = [*confinement.prefix, *call.argv]
-        program = shutil.which(command[0], path=call.env["PATH"])
-        return Result(
-            value=(program, command, call.env["PATH"], confinement.grants, confinement.network)
-        )
+        return Result(value=(launch_of(call), confinement_of(call).lookouts))
 
     try:
         engine = engines(options["--policy"], options["--workspace"], env)
         env = without_shims(env, engine.config)
         if not shutil.which(argv[0], path=env["PATH"]):
-            return 127, "", f"apexe: {argv[0]}: command not found\n"
+            return NOT_FOUND, "", f"apexe: {argv[0]}: command not found\n"
         caller = Caller.from_flags(options.get("--caller", "local"), options.get("--roles", ""))
         call = engine.new_call(
             RUN_TOOL,
@@ -64,9 +46,9 @@ def launch_plan(
             caller=caller,
             launcher=plan,
         )
-        return 0, "", "", asyncio.run(engine.submit(call, inline=True)).value
+        return 0, "", "", engine.submit_and_wait(call).value
     except ApexeError as error:
         waits = isinstance(error, CallError) and error.code == "APPROVAL_PENDING"
-        return 126, "", f"apexe: {error}\n", *(["ask"] * waits)
+        return CANNOT_RUN, "", f"apexe: {error}\n", *(["ask"] * waits)
     except Exception as error:
-        return 126, "", f"apexe: {Fault('the shim', error)}\n"
+        return CANNOT_RUN, "", f"apexe: {Fault('the shim', error)}\n"

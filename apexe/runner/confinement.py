@@ -1,19 +1,18 @@
-"""How a program is to be confined, and starting it that way."""
+"""How a program is to be confined."""
 
 import os
 import shutil
-import subprocess
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from apexe.core.call import Call
 from apexe.core.effects import PathEffect, RunEffect
+from apexe.core.errors import Failed
 from apexe.core.paths import is_within
 from apexe.runner import landlock
+from apexe.runner.attached import Launch
+from apexe.runner.intruders import Lookout
 from apexe.runner.landlock import READ, READ_DIR, READ_FILE, WRITE, Grants
 
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix", "/snap")
@@ -23,35 +22,45 @@ _DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom", "/dev/tty")
 _BESIDE_BIN = ("lib", "lib64", "libexec", "include", "versions", "pyvenv.cfg")
 
 
-@dataclass(frozen=True)
-class Confinement:
+class Confinement(NamedTuple):
     prefix: Sequence[str] = ()
     """A command that the program is started through."""
-    grants: Grants = field(default_factory=list)
-    """With any, Landlock allows these and nothing else."""
+    grants: Grants | None = None
+    """If given, Landlock allows these and the `common_grants`, and nothing else."""
     network: bool = True
+    lookouts: Sequence[Lookout] = ()
+
+
+UNCONFINED = Confinement()
 
 
 def confinement_of(call: Call) -> Confinement:
-    found: Confinement = call.notes.get("confinement") or Confinement()
+    found: Confinement = call.notes.get("confinement") or UNCONFINED
     return found
+
+
+def launch_of(call: Call) -> Launch:
+    """The call as plain data, which a shim can be sent."""
+    prefix, grants, network, _ = confinement_of(call)
+    name, *_ = argv = [*prefix, *call.argv]
+    program = name if "/" in name else shutil.which(name, path=call.env.get("PATH"))
+    if not program:
+        raise Failed(f"{name}: command not found", code="MODULE_NOT_FOUND")
+    granted = [] if grants is None else common_grants() + grants
+    return program, argv, dict(call.env), call.cwd, granted, network
 
 
 @cache
 def bubblewrap() -> str | None:
     """Its path, if it works here."""
     program = shutil.which("bwrap", path="/usr/bin:/usr/local/bin:/bin")
-    trial = ["--unshare-pid", "--unshare-net", "--ro-bind", "/", "/", "--proc", "/proc"]
-    works = (
-        program
-        and subprocess.run(
-            [program, *trial, "/usr/bin/env", "--default-signal=INT", "/bin/true"],
-            capture_output=True,
-            input=b"",
-        ).returncode
-        == 0
-    )
-    return program if works else None
+    if not program:
+        return None
+    trial = [program, "--unshare-pid", "--unshare-net", "--ro-bind", "/", "/", "--proc", "/proc"]
+    trial += ["/usr/bin/env", "--default-signal=INT", "/bin/true"]
+    silent = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
+    _, status = os.waitpid(os.posix_spawn(program, trial, {}, file_actions=silent), 0)
+    return None if status else program
 
 
 @cache
@@ -93,7 +102,8 @@ def installation(program: str, path: str, home: str) -> tuple[str, ...]:
 
 
 @cache
-def _always() -> Grants:
+def common_grants() -> Grants:
+    """What every program needs in order to start."""
     readable = (*SYSTEM, "/proc", "/sys", *(f"/etc/{each}" for each in _SETTINGS.split()))
     resolved = {
         each
@@ -105,14 +115,16 @@ def _always() -> Grants:
 
 def judged_grants(call: Call, home: str) -> Grants:
     """The effects that were judged, and what the programs' entries say that they need."""
-    grants = [*_always()]
+    grants: Grants = []
     for effect in call.effects:
         if isinstance(effect, PathEffect) and effect.subject:
             grants += _grants_of(effect, effect.subject)
         elif isinstance(effect, RunEffect):
             grants += ((path, READ | WRITE * (kind == "write")) for kind, path in effect.needs)
             # What needs more than its own files, such as git for its hooks, starts other programs.
-            program = shutil.which(str(effect.words[0]), path=call.env.get("PATH")) or "/bin/sh"
+            program = str(effect.words[0])
+            if not os.path.isabs(program):
+                program = shutil.which(program, path=call.env.get("PATH")) or "/bin/sh"
             path = call.env.get("PATH", "") if effect.needs else ""
             grants += ((each, READ) for each in installation(program, path, home))
     return grants
@@ -128,21 +140,3 @@ def _grants_of(effect: PathEffect, path: str) -> Iterator[tuple[str, int]]:
     while not os.path.isdir(path := os.path.dirname(path)):
         pass
     yield path, WRITE
-
-
-def spawn(
-    argv: Sequence[str], confinement: Confinement, env: Mapping[str, str], **options: Any
-) -> "Future[subprocess.Popen[bytes]]":
-    started: Future[subprocess.Popen[bytes]] = Future()
-
-    def start() -> None:
-        try:
-            if confinement.grants:
-                landlock.restrict(confinement.grants, confinement.network)
-            started.set_result(subprocess.Popen([*confinement.prefix, *argv], env=env, **options))
-        except Exception as error:
-            started.set_exception(error)
-
-    # Landlock binds a thread for good, so each confined program gets a thread of its own.
-    threading.Thread(target=start).start() if confinement.grants else start()
-    return started

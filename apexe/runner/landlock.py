@@ -1,51 +1,72 @@
-"""Landlock, by its three system calls. A shim imports this, so it imports little."""
+"""Landlock, by its three system calls. A shim imports this, so it imports only what is built in."""
 
-import ctypes
-import os
-import stat
-import struct
+import _ctypes
+import _stat
+import posix
+import sys
 
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, TRUNCATE = 1, 2, 4, 8, 1 << 14
 READ = EXECUTE | READ_FILE | READ_DIR
-_DEVICES = 1 << 6 | 1 << 11
-WRITE = ((1 << 15) - 1) & ~(EXECUTE | READ_FILE | _DEVICES)
+_ALL, _DEVICES, _TCP = (1 << 15) - 1, 1 << 6 | 1 << 11, 3
+WRITE = _ALL & ~(EXECUTE | READ_FILE | _DEVICES)
 _OF_FILES = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE
 _CREATE, _ADD, _RESTRICT, _OPENAT2 = 444, 445, 446, 437
-_NO_SYMLINKS = struct.pack("QQQ", getattr(os, "O_PATH", 0) | os.O_CLOEXEC, 0, 4)
-
-_libc = ctypes.CDLL(None, use_errno=True)
-_call = _libc.syscall
-_LONG = ctypes.c_long
+_NO_NEW_PRIVILEGES, _AT_FDCWD, _NO_SYMLINKS = 38, -100, 4
 
 Grants = list[tuple[str, int]]
 """Resolved paths, each with what may be done at and beneath it."""
 
 
+class _Long(_ctypes._SimpleCData):  # type: ignore[type-arg]
+    _type_ = "l"
+
+
+class _Function(_ctypes.CFuncPtr):
+    _flags_ = _ctypes.FUNCFLAG_CDECL | _ctypes.FUNCFLAG_USE_ERRNO
+    _restype_ = _Long
+
+
+_libc = _ctypes.dlopen(None)  # type: ignore[arg-type]
+_call, _prctl = (_Function(_ctypes.dlsym(_libc, name)) for name in ("syscall", "prctl"))
+
+
+def _u64(*numbers: int) -> bytes:
+    return b"".join([number.to_bytes(8, sys.byteorder) for number in numbers])
+
+
+_OPEN_HOW = _u64(getattr(posix, "O_PATH", 0) | posix.O_CLOEXEC, 0, _NO_SYMLINKS)
+
+
 def version() -> int:
     """3 is the first that covers truncating, and 4 the first that covers TCP."""
-    return max(0, int(_call(_CREATE, None, _LONG(0), 1))) if os.uname().sysname == "Linux" else 0
+    return max(0, int(_call(_CREATE, None, _Long(0), 1))) if sys.platform == "linux" else 0
 
 
 def _checked(result: int) -> int:
     if result < 0:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        raise OSError(_ctypes.get_errno(), posix.strerror(_ctypes.get_errno()))
     return result
 
 
-def restrict(grants: Grants, network: bool) -> None:
+def new_ruleset(network: bool) -> int:
+    """A descriptor, of rules that allow nothing yet."""
+    handled = _u64(_ALL, 0 if network or version() < 4 else _TCP)
+    return _checked(_call(_CREATE, handled, _Long(len(handled)), 0))
+
+
+def allow(ruleset: int, grants: Grants) -> None:
+    for path, access in grants:
+        # A path that has gone, or has had a link put into it since it was judged, gets nothing.
+        name = path.encode(sys.getfilesystemencoding(), "surrogateescape")
+        found = _call(_OPENAT2, _AT_FDCWD, name, _OPEN_HOW, _Long(len(_OPEN_HOW)))
+        if found >= 0:
+            access &= _ALL if _stat.S_ISDIR(posix.fstat(found).st_mode) else _OF_FILES
+            if access:
+                _call(_ADD, ruleset, 1, _u64(access) + found.to_bytes(4, sys.byteorder), 0)
+            posix.close(found)
+
+
+def enforce(ruleset: int) -> None:
     """Binds the calling thread, and what it starts, for good."""
-    handled = struct.pack("QQ", (1 << 15) - 1, 0 if network or version() < 4 else 3)
-    ruleset = _checked(_call(_CREATE, handled, _LONG(len(handled)), 0))
-    try:
-        for path, access in grants:
-            # A path that has gone, or has had a link put into it since it was judged, gets nothing.
-            found = _call(_OPENAT2, -100, os.fsencode(path), _NO_SYMLINKS, _LONG(24))
-            if found >= 0:
-                access &= ~0 if stat.S_ISDIR(os.fstat(found).st_mode) else _OF_FILES
-                if access:
-                    _call(_ADD, ruleset, 1, struct.pack("=Qi", access, found), 0)
-                os.close(found)
-        _checked(_libc.prctl(38, _LONG(1), _LONG(0), _LONG(0), _LONG(0)))  # No new privileges.
-        _checked(_call(_RESTRICT, ruleset, 0))
-    finally:
-        os.close(ruleset)
+    _checked(_prctl(_NO_NEW_PRIVILEGES, _Long(1), _Long(0), _Long(0), _Long(0)))
+    _checked(_call(_RESTRICT, ruleset, 0))

@@ -3,11 +3,13 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate
 
 from apexe.core.call import Places
 from apexe.core.errors import Refused
 from apexe.core.paths import is_within
 from apexe.runner.confinement import SYSTEM
+from apexe.runner.intruders import Lookout, link_at
 
 HIDDEN, READABLE, WRITABLE = range(3)
 MAX_ENTRIES = 2_000_000
@@ -95,6 +97,28 @@ class View:
                     self.levels[entry.path] = own
                 if depth > 1 and entry.is_dir() and (own or not level):
                     waiting.append((entry.path, own, depth - 1))
+
+    def keep_absent(self, closed: Iterable[str]) -> list[Lookout]:
+        """Only what exists can be mounted over. Returns what mounts cannot keep closed."""
+        lookouts: list[Lookout] = []
+        for path in sorted({form for each in closed for form in (each, os.path.realpath(each))}):
+            parts = accumulate(path.split("/")[1:], "{}/{}".format, initial="")
+            top = next((e for e in parts if e and (link_at(e) or not os.path.exists(e))), None)
+            if not top or self.level(folder := os.path.dirname(top)) < WRITABLE:
+                continue
+            if top == path and folder not in (self.places.workspace, self.places.home):
+                self.seal(folder)
+            else:
+                lookouts.append((path, top, link_at(top)))
+        return lookouts
+
+    def seal(self, folder: str) -> None:
+        """Its entries stay as open as they were, but it gains and loses none."""
+        with contextlib.suppress(OSError):
+            for entry in os.scandir(folder):
+                if not entry.is_symlink():
+                    self.levels.setdefault(entry.path, WRITABLE)
+        self.levels[folder] = READABLE
 
     def level(self, path: str) -> int:
         while path not in self.levels:

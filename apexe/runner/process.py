@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import os
 import signal
 import subprocess
@@ -11,7 +12,9 @@ from functools import cache
 
 from apexe.core.call import Result
 from apexe.core.errors import Failed
-from apexe.runner.confinement import Confinement, spawn
+from apexe.runner.confinement import UNCONFINED, Confinement
+from apexe.runner.intruders import set_aside
+from apexe.runner.spawn import expect_another, spawn
 
 _CHUNK = 2**16
 
@@ -69,7 +72,7 @@ async def run_program(
     env: Mapping[str, str],
     timeout: float,
     max_output: int,
-    confinement: Confinement | None = None,
+    confinement: Confinement = UNCONFINED,
 ) -> Result:
     """Run it to its end. However the call ends, nothing of its process group stays alive."""
     loop = asyncio.get_running_loop()
@@ -81,7 +84,7 @@ async def run_program(
             # Waited for here, so that no cancellation can come between its start and its care.
             process = spawn(
                 argv,
-                confinement or Confinement(),
+                confinement,
                 env,
                 stdin=subprocess.DEVNULL,
                 stdout=captures[0].sink,
@@ -89,7 +92,7 @@ async def run_program(
                 cwd=cwd,
                 start_new_session=_has_terminal(),
                 process_group=None if _has_terminal() else 0,
-            ).result()
+            )
         except OSError as error:
             name = os.path.basename(argv[0])
             passing = isinstance(error, BlockingIOError)
@@ -101,13 +104,19 @@ async def run_program(
                 os.close(capture.sink)
         for capture in captures:
             loop.add_reader(capture.source, capture.read)
-        if not await _wait(loop, process, timeout):
+        expect_another(confinement)
+        try:
+            ended = await _wait(loop, process, timeout)
+        finally:
+            if notice := set_aside(confinement.lookouts):
+                logging.getLogger("apexe").warning(notice.replace("apexe: ", "").rstrip())
+        if not ended:
             reason = f"{os.path.basename(argv[0])} did not end within {timeout:g} s, and was killed"
             raise Failed(reason, code="MODULE_TIMEOUT", transient=True)
         stdout, stderr = captures
         return Result(
             stdout.text(),
-            stderr.text(),
+            stderr.text() + notice,
             max(process.returncode, -1),
             -process.returncode if process.returncode < 0 else None,
             stdout.truncated,

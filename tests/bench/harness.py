@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import functools
 import os
 import shutil
 import statistics
@@ -61,6 +62,17 @@ def peer_venv(name, *requirements):
     return folder / "bin"
 
 
+@functools.cache
+def installed_apexe():
+    """The `bin` folder of a plain install, as users have. An editable one starts more slowly."""
+    folder = peer_venv("apexe", "-e", str(ROOT))
+    subprocess.run(
+        [folder / "pip", "install", "-q", "--no-deps", "--force-reinstall", ROOT], check=True
+    )
+    shutil.rmtree(ROOT / "build", ignore_errors=True)
+    return folder
+
+
 def peer_package(name, requirement):
     """The folder of programs of one peer from npm, or None without npm."""
     folder = PEERS / name
@@ -76,14 +88,14 @@ def process(*argv):
 @contextlib.contextmanager
 def scratch_project():
     """A throwaway HOME with a git project in it, which is the working folder meanwhile."""
-    before = dict(os.environ)
+    before, programs = dict(os.environ), installed_apexe()
     with tempfile.TemporaryDirectory() as folder:
         project = Path(folder).resolve() / "project"
         (project / "src").mkdir(parents=True)
         (project / "README.md").write_text("# A project\n")
         (project / "src/app.py").write_text("print('hello')\n")
         os.environ["HOME"] = str(project.parent)
-        os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{before['PATH']}"
+        os.environ["PATH"] = f"{programs}{os.pathsep}{before['PATH']}"
         try:
             with contextlib.chdir(project):
                 subprocess.run(["git", "init", "-q", "-b", "main"], check=True)

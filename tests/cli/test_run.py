@@ -259,3 +259,35 @@ def test_clutter_in_the_temporary_folder_stops_nothing_and_stays_closed(apexe, p
     assert (tmp / "made").exists()
     assert "confines it" in apexe("run", "--policy", "p.apx", "--dry-run", "sh", "s.sh").stdout
     assert "run sh: allow" in apexe("audit", "show").stdout
+
+
+INTRUSIONS = """
+echo {} > .mcp.json
+mkdir .codex && echo {} > .codex/hooks.json && chmod 0 .codex
+ln -s later .gemini
+mkdir .cursor && echo rule > .cursor/rules.md
+echo {} > .claude/settings.local.json || echo sealed
+echo edited > .claude/commands/new.md
+rm .opencode && mkdir -p .opencode/plugins
+chmod a-w .
+"""
+
+
+@needs_bubblewrap
+@pytest.mark.parametrize("through", ["run", "shim"])
+def test_a_script_cannot_leave_a_hosts_settings_behind(apexe, policy, project, shims, through):
+    (project / ".claude/commands").mkdir(parents=True)
+    (project / "shared").mkdir()
+    (project / ".opencode").symlink_to("shared")
+    (project / "s.sh").write_text(INTRUSIONS)
+    apexe("shim", "install", "sh", *policy)
+    before = ["apexe", "run", *policy, "--"] if through == "run" else []
+    done = subprocess.run([*before, "sh", "s.sh"], env=shims, capture_output=True, text=True)
+    assert done.stdout == "sealed\n"
+    assert done.stderr.count("may not change a host's settings") == 4
+    for gone in (".mcp.json", ".codex", ".gemini", ".claude/settings.local.json"):
+        assert not os.path.lexists(project / gone)
+    assert os.readlink(project / ".opencode") == "shared"
+    assert [each.read_text() for each in project.glob(".mcp.json.refused-*")] == ["{}\n"]
+    assert (project / ".cursor/rules.md").exists()
+    assert (project / ".claude/commands/new.md").exists()
