@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import time
 
 from apexe.core import signals
 from apexe.core.call import Answer, Call, Result
@@ -12,11 +13,27 @@ _LEVELS = {"trace": 5, "debug": 10, "info": 20, "warn": 30, "error": 40, "off": 
 _log = logging.getLogger("apexe")
 
 
+class _Brief(logging.Formatter):
+    """The SDKs log a traceback, and the sender's own words, for each malformed request."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = record.getMessage().partition("\n")[0][:200]
+        cause = (
+            f" ({record.exc_info[0].__name__})" if record.exc_info and record.exc_info[0] else ""
+        )
+        return _line(record.levelno, f"{record.name}: {printable(text)}{cause}")
+
+
 def start(level: str, calls: bool = True) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%H:%M:%S"))
     _log.handlers, _log.propagate = [handler], False
     _log.setLevel(_LEVELS[level])
+    if not _log.isEnabledFor(logging.DEBUG):
+        brief = logging.StreamHandler(sys.stderr)
+        brief.setFormatter(_Brief())
+        for sdk in map(logging.getLogger, ("a2a", "mcp")):
+            sdk.handlers, sdk.propagate = [brief], False
     if calls and _log.isEnabledFor(logging.INFO):
         signals.call_finished.connect(_finished)
         signals.call_refused.connect(_refused)
@@ -27,11 +44,15 @@ def start(level: str, calls: bool = True) -> None:
     signals.breaker_changed.connect(_breaker)
 
 
+def _line(level: int, text: str) -> str:
+    return f"{time.strftime('%H:%M:%S')} {logging.getLevelName(level)} {text}"
+
+
 def _say(level: int, call: Call, text: str) -> None:
-    who, tool = printable(call.caller.id[:200]), printable(call.tool[:200])
-    # Built by hand: finding the caller's line number would take longer than the whole chain.
+    # Written directly: a log record would take longer than the whole chain.
     if _log.isEnabledFor(level):
-        _log.handle(logging.LogRecord("apexe", level, "", 0, f"{who} {tool}: {text}", (), None))
+        who, tool = printable(call.caller.id[:200]), printable(call.tool[:200])
+        sys.stderr.write(_line(level, f"{who} {tool}: {text}\n"))
 
 
 def _finished(call: Call, result: Result, seconds: float) -> None:

@@ -52,6 +52,6 @@ def run(args: argparse.Namespace) -> int:
             serving.say(
                 args, *(f"{len(each.tools)} tools as mcp:{each.name}/…" for each in upstreams)
             )
-            await serving.serve_mcp(proxy.server, live, args, stop)
+            await serving.serve_mcp(proxy, args, stop)
 
     return serving.run(live, main)

@@ -41,8 +41,8 @@ def run(args: argparse.Namespace) -> int:
         )
     from apexe.servers.mcp import ModuleServer
 
-    server = ModuleServer(live, args.name, options.caller(args)).server
-    return serving.run(live, partial(serving.serve_mcp, server, live, args))
+    server = ModuleServer(live, args.name, options.caller(args))
+    return serving.run(live, partial(serving.serve_mcp, server, args))
 
 
 def client_settings(engine: Engine, args: argparse.Namespace) -> str:

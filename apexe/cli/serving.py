@@ -19,7 +19,7 @@ from apexe.runner.confinement import support
 from apexe.servers.live import Live
 
 if TYPE_CHECKING:
-    from mcp.server.lowlevel import Server
+    from apexe.servers.front import Front
 
 
 def add_arguments(parser: argparse.ArgumentParser, mcp: bool = True) -> None:
@@ -114,22 +114,20 @@ def run(live: Live, main: Callable[[asyncio.Event], Coroutine[Any, Any, None]]) 
     return 0
 
 
-async def serve_mcp(
-    server: "Server[Any]", live: Live, args: argparse.Namespace, stop: asyncio.Event
-) -> None:
+async def serve_mcp(front: "Front", args: argparse.Namespace, stop: asyncio.Event) -> None:
     if args.transport != "stdio":
         from apexe.cli.network import Site
-        from apexe.servers.http import mcp_routes
+        from apexe.servers.sessions import mcp_routes
 
-        site = Site(args)
-        async with mcp_routes(server, args.transport) as routes:
-            await site.serve(live, routes, "/mcp" if args.transport == "http" else "/sse", stop)
+        site, path = Site(args), "/mcp" if args.transport == "http" else "/sse"
+        async with mcp_routes(front.server, args.transport, front.always_streams) as routes:
+            await site.serve(front.live, routes, path, stop)
         return
     from apexe.servers.stdio import serve_stdio
 
     if args.explorer or args.metrics:
         say(args, "--explorer and --metrics need --transport http or sse")
-    serving = asyncio.create_task(serve_stdio(server))
+    serving = asyncio.create_task(serve_stdio(front.server))
     stopping = asyncio.create_task(stop.wait())
     await asyncio.wait([serving, stopping], return_when=asyncio.FIRST_COMPLETED)
     if serving.done():

@@ -23,4 +23,8 @@ class Watch:
         )
 
     def changed(self) -> bool:
-        return self.unsure or any(_stamp(path) != stamp for path, stamp in self.stamps.items())
+        for path, stamp in self.stamps.items():
+            # Every call asks this, and most of the files are optional ones that are not there.
+            if _stamp(path) != stamp if stamp else os.access(path, os.F_OK):
+                return True
+        return self.unsure

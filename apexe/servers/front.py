@@ -34,6 +34,7 @@ class _Server(Server[Any]):
 
 class Front:
     surface = "mcp"
+    always_streams = False
 
     def __init__(self, live: Live, name: str, caller: Caller, **handlers: Any) -> None:
         """`caller` is the one on standard input. Over HTTP, each request has its own."""

@@ -45,9 +45,7 @@ class Gate:
                 scope["user"] = User(
                     await self.authenticator.identify(headers.get("authorization", ""))
                 )
-            waiting: list[Message] = [
-                {"type": "http.request", "body": await _body(headers, receive)}
-            ]
+            body = await _body(headers, receive)
         except Unauthenticated as error:
             await JSONResponse({"error": str(error)}, 401, {"WWW-Authenticate": "Bearer"})(
                 scope, receive, send
@@ -58,11 +56,7 @@ class Gate:
                 scope, receive, send
             )
         else:
-
-            async def replay() -> Message:
-                return waiting.pop() if waiting else await receive()
-
-            await self.app(scope, replay, send)
+            await self.app(scope, replaying(body, receive), send)
 
     def check_names(self, headers: dict[str, str]) -> None:
         """A page elsewhere can reach us only under a name that its owner controls."""
@@ -77,6 +71,16 @@ class Gate:
             ) from None
         if origin and origin.partition("://")[2] != host and origin not in self.origins:
             raise _Refusal(403, "this origin is not allowed; see --cors-origin")
+
+
+def replaying(body: bytes, receive: Receive) -> Receive:
+    """Gives a body that has been read to the next reader, in one piece."""
+    waiting: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return replay
 
 
 async def _body(headers: dict[str, str], receive: Receive) -> bytes:

@@ -4,16 +4,11 @@ import asyncio
 import contextlib
 import logging
 import socket
-from collections.abc import AsyncIterator, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any
 
 import uvicorn
-from mcp.server.lowlevel import Server
-from mcp.server.sse import SseServerTransport
-from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from apexe.core.errors import ApexeError
@@ -86,32 +81,3 @@ class Listener(uvicorn.Server):
         # What is still open by now is a stream that waits for nothing.
         logging.getLogger("uvicorn.error").disabled = True
         await super().shutdown(sockets)
-
-
-@dataclass
-class _Raw:
-    """Starlette passes an object the bare request, where it would wrap a function."""
-
-    handle: ASGIApp
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self.handle(scope, receive, send)
-
-
-@contextlib.asynccontextmanager
-async def mcp_routes(server: Server[Any], transport: str) -> AsyncIterator[list[BaseRoute]]:
-    if transport == "sse":
-        sse = SseServerTransport("/messages/")
-
-        async def stream(scope: Scope, receive: Receive, send: Send) -> None:
-            async with sse.connect_sse(scope, receive, send) as (reader, writer):
-                await server.run(reader, writer, server.create_initialization_options())
-
-        yield [
-            Route("/sse", _Raw(stream), methods=["GET"]),
-            Mount("/messages/", sse.handle_post_message),
-        ]
-    else:
-        sessions = StreamableHTTPSessionManager(server)
-        async with sessions.run():
-            yield [Route("/mcp", _Raw(sessions.handle_request))]

@@ -38,6 +38,7 @@ class _Rejected(CallError):
 
 class Proxy(Front):
     surface = "proxy"
+    always_streams = True
 
     def __init__(
         self,

@@ -3,9 +3,10 @@
 import contextlib
 import json
 import os
+import threading
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from apexe.core.call import Answer, Question
@@ -51,21 +52,41 @@ def sqlite_state(path: str) -> State:
     return State(_Approvals(path, "approvals"), _Limits(path, "uses"), _Tasks(path, "tasks"))
 
 
-@dataclass
 class _Table:
-    path: str
-    name: str
+    synchronous = "NORMAL"
+    """A power cut may lose the last rows, but never damages the file."""
+
+    def __init__(self, path: str, name: str) -> None:
+        self.path, self.name = path, name
+        self.turn = threading.Lock()
+        # By process and file: a connection must not cross a fork, and the file may be replaced.
+        self.connections: dict[tuple[int, int], sqlite3.Connection] = {}
+
+    def connection(self) -> "sqlite3.Connection":
+        import sqlite3
+
+        if not os.path.exists(self.path):
+            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
+            os.close(os.open(self.path, os.O_CREAT, 0o600))
+        key = os.getpid(), os.stat(self.path).st_ino
+        if key not in self.connections:
+            for earlier in [each for each in self.connections if each[0] == os.getpid()]:
+                self.connections.pop(earlier).close()
+            db = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+            # Another process may be making the same change, and this one works without it.
+            with contextlib.suppress(sqlite3.OperationalError):
+                db.execute("PRAGMA journal_mode = WAL")
+            db.execute(f"PRAGMA synchronous = {self.synchronous}")
+            self.connections[key] = db
+        return self.connections[key]
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator["sqlite3.Connection"]:
-        """Without the rows that have expired. A connection for each is safe across forks."""
+        """Without the rows that have expired."""
         import sqlite3
 
         try:
-            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
-            if not os.path.exists(self.path):
-                os.close(os.open(self.path, os.O_CREAT, 0o600))
-            with contextlib.closing(sqlite3.connect(self.path, isolation_level=None)) as db, db:
+            with self.turn, self.connection() as db:
                 db.execute("BEGIN IMMEDIATE")
                 version = db.execute("PRAGMA user_version").fetchone()[0]
                 if version > FORMAT:
@@ -79,6 +100,9 @@ class _Table:
 
 
 class _Approvals(_Table):
+    synchronous = "FULL"
+    """A grant that was used must stay used."""
+
     def request(self, question: Question, seconds: float) -> str:
         with self.transaction() as db:
             if known := db.execute(

@@ -1,11 +1,8 @@
 """The installed hook as a whole process, beside other guards with their default rules."""
 
 import json
-import marshal
 import os
-import socket
 import subprocess
-from pathlib import Path
 
 from apexe.hosts import host_named
 from apexe.hosts.settings import Scope
@@ -35,25 +32,6 @@ def hook(command, text):
     )
 
 
-def memory_after(calls, folder):
-    """The resident's megabytes after that many more calls."""
-    [name] = [each.name for each in folder.iterdir() if each.is_socket()]
-    for number in range(calls):
-        with socket.socket(socket.AF_UNIX) as link:
-            link.connect(str(folder / name))
-            request = (
-                ["hook", "claude", "--policy", "developer"],
-                os.getcwd(),
-                dict(os.environb),
-                payload(f"cat src/{number}/a"),
-            )
-            link.sendall(marshal.dumps(request))
-            link.shutdown(socket.SHUT_WR)
-            assert marshal.loads(link.recv(4096))[0] == 0
-    found = subprocess.run(["pgrep", "-nf", r"client\.py resident"], capture_output=True, text=True)
-    return int(Path(f"/proc/{int(found.stdout)}/statm").read_text().split()[1]) * 4096 / 2**20
-
-
 def measure():
     commands = peers()
     with scratch_project() as project:
@@ -65,9 +43,3 @@ def measure():
             times = race({name: hook(command, text) for name, command in commands.items()})
             ours, fastest = times.pop("apexe"), min(times, key=times.get)
             yield Row(f"hook, {what}", ours, fastest, times[fastest], 2)
-        sizes = [memory_after(50_000, project.parent / ".apexe/run") for _ in range(2)]
-        print(
-            "\nThe resident process holds {:.0f} MB after 50,000 calls, and {:.0f} MB after 100,000.".format(
-                *sizes
-            )
-        )

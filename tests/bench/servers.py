@@ -48,6 +48,19 @@ async def main(server=Server("bare")):
 
 anyio.run(main)
 """
+FLOOR = """
+import subprocess, uvloop
+from mcp.server.lowlevel import Server
+from apexe.servers.stdio import serve_stdio
+
+async def echo(context, params):
+    done = subprocess.run(["/bin/echo", *params.arguments["text"]], capture_output=True, text=True)
+    return {"content": [{"type": "text", "text": done.stdout}], "resultType": "complete"}
+
+server = Server("floor", on_call_tool=echo)
+server.middleware.clear()
+uvloop.run(serve_stdio(server))
+"""
 ECHO = {"text": ["quick"]}
 GREETING = {
     "protocolVersion": "2025-11-25",
@@ -75,7 +88,7 @@ class Stdio:
             + b"\n"
         )
         self.process.stdin.flush()
-        while "id" not in (reply := json.loads(self.process.stdout.readline())):
+        while (reply := json.loads(self.process.stdout.readline())).get("id") != self.count:
             pass
         return reply["result"]
 
@@ -104,6 +117,7 @@ def calls(project):
     servers = {
         "apexe": Stdio("apexe", "serve"),
         "unconfined": Stdio("apexe", "serve", "--policy", "open.apx"),
+        "the SDK and `echo` alone": Stdio(sys.executable, "-c", FLOOR),
         "FastMCP": Stdio(fastmcp_python(), "-c", FASTMCP),
         "apcore-mcp": Stdio(peer_venv("apcore-mcp", "apcore-mcp==0.23.3") / "python", "-c", APCORE),
         "mcp-shell-server": Stdio("env", "ALLOW_COMMANDS=echo", shell),
