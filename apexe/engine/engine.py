@@ -38,7 +38,7 @@ from apexe.policy.model import Policy, StageSpec
 from apexe.policy.run_patterns import run_matcher
 from apexe.runner.environment import scrubbed
 from apexe.state import open_state
-from apexe.state.trail import AuditTrail
+from apexe.state.trail import AuditTrail, open_trail
 
 if TYPE_CHECKING:
     from apexe.engine.sandboxing import Sandboxing
@@ -298,7 +298,7 @@ class Engine:
         path = os.path.abspath(path or self.config.audit_log)
         self._trails |= {path, f"{path}.lock"}
         self.services.own_paths |= self._trails
-        return AuditTrail(path, **options)
+        return open_trail(path, **options)
 
     def _load_acl(self, path: str) -> "AclFile":
         from apexe.policy.acl_file import AclFile

@@ -14,6 +14,7 @@ import threading
 import time
 from collections.abc import Mapping
 from typing import Any
+from weakref import WeakValueDictionary
 
 FORMAT = 1
 GENESIS = "0" * 64
@@ -133,6 +134,14 @@ class AuditTrail:
             if length >= size or tail.count(b"\n") > 1:
                 return tail
             length *= 8
+
+
+_open_trails: WeakValueDictionary[object, AuditTrail] = WeakValueDictionary()
+
+
+def open_trail(path: str, **options: Any) -> AuditTrail:
+    """Shared, since an engine that was replaced holds on to its files until it is collected."""
+    return _open_trails.setdefault((path, *sorted(options.items())), AuditTrail(path, **options))
 
 
 def _timestamp() -> str:

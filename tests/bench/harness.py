@@ -81,8 +81,8 @@ def peer_package(name, requirement):
     return folder / "node_modules/.bin" if folder.exists() else None
 
 
-def process(*argv):
-    return lambda: subprocess.run(argv, check=True, capture_output=True)
+def process(*argv, **options):
+    return lambda: subprocess.run(argv, check=True, capture_output=True, **options)
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """An MCP call that runs `echo`, over stdio with a bare client, and a server's start."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -145,9 +146,24 @@ def calls(project):
     yield Row("what confinement adds to it", ours - unconfined, "a budget", 0.0005, 1)
 
 
+def other_calls(project):
+    (project / "large.txt").write_text("a quick line of text\n" * 50_000)
+    (project / "quick.txt").touch()
+    with contextlib.closing(Stdio("apexe", "serve")) as server:
+        refused = {"name": "cli.cat", "arguments": {"file": [".env"]}}
+        callers = {
+            "MCP call that is refused": lambda: server.ask("tools/call", refused),
+            "MCP call of `git status`": server.caller("cli.git.status", {"short": True}),
+            "MCP call that prints 1 MB": server.caller("cli.cat", {"file": ["large.txt"]}),
+            "`tools/list`": lambda: server.ask("tools/list", {}),
+        }
+        yield from (Row(*each) for each in race(callers, rounds=15, batch=3).items())
+
+
 def measure():
     with scratch_project() as project:
         yield from calls(project)
+        yield from other_calls(project)
         subprocess.run(
             ["apexe", "scan", "sort", "--output-dir", "many"], check=True, capture_output=True
         )

@@ -38,7 +38,7 @@ def token(sub="ci", key=SECRET, algorithm="HS256", headers=None, **claims):
     claims = {"sub": sub, "exp": time.time() + 300, "aud": "apexe", "iss": "us", **claims}
     return jwt.encode(
         {name: value for name, value in claims.items() if value is not None},
-        key,
+        key and jwt.Key.load(key, algorithm),
         algorithm,
         headers,
     )
@@ -96,6 +96,33 @@ async def test_one_table_of_calls_through_every_surface(start, connect, apexe, p
         *[("deny", "ACL_DENIED", "default")] * 2,
     ]
     assert records == expected * 8
+
+
+@pytest.mark.parametrize(
+    ("capabilities", "form"), [({}, "application/json"), ({"elicitation": {}}, "text/event-stream")]
+)
+def test_only_a_client_that_can_be_asked_gets_a_stream(start, capabilities, form):
+    server = start(*HTTP)
+    headers = {"Accept": "application/json, text/event-stream"}
+
+    def send(method, params, **more):
+        message = {"jsonrpc": "2.0", "method": method, "params": params, **more}
+        return server.request("/mcp", message, **headers)
+
+    greeting = {"protocolVersion": "2025-11-25", "clientInfo": {"name": "a", "version": "1"}}
+    opened = send("initialize", greeting | {"capabilities": capabilities}, id=1)
+    headers["Mcp-Session-Id"] = session = opened.headers["mcp-session-id"]
+    send("notifications/initialized", {})
+    answer = send("tools/call", {"name": "cli.cat", "arguments": {"file": ["README.md"]}}, id=2)
+    assert "A project" in answer.text
+    assert answer.headers["content-type"].startswith(form)
+    assert answer.headers["mcp-session-id"] == session
+
+
+def test_a_malformed_a2a_request_is_one_line_in_the_log(start):
+    agent = start("a2a")
+    assert "error" in agent.a2a("SendMessage", {"message": {"parts": "a\nb"}})
+    assert re.search(r"(?m)^\S+ (ERROR|WARNING) a2a\S*: ", agent.log.read_text())
 
 
 def test_the_gate(start):

@@ -1,5 +1,6 @@
 """One suite for both stores."""
 
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,6 +8,7 @@ import pytest
 
 from apexe import Answer, Question, Refused, Window
 from apexe.state import open_state
+from apexe.state.sqlite import sqlite_state
 
 QUESTION = Question("key", "ci", "tool", "text", ("dba",))
 
@@ -71,3 +73,12 @@ def test_an_unreachable_store_refuses_and_recovers(store):
     store.start()
     time.sleep(1.1)
     assert approvals.request(QUESTION, 60)
+
+
+def test_a_store_that_is_deleted_starts_afresh_for_everyone(home):
+    path = str(home / "state.db")
+    ours, theirs = sqlite_state(path).approvals, sqlite_state(path).approvals
+    ours.request(QUESTION, 60)
+    os.unlink(path)
+    id = ours.request(Question("other", "ci", "tool", "text"), 60)
+    assert [each.id for each in theirs.pending()] == [id]
