@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from apexe.catalog.model import Flag, Operand, Parameter
+from apexe.catalog.model import Command, Flag, Operand, Parameter
 from apexe.catalog.modules import Module
 from apexe.core.errors import InvalidCall, Refused
 
@@ -23,11 +23,15 @@ def build_argv(module: Module, args: Mapping[str, Any]) -> tuple[str, ...]:
             _check(flag, sent)
             flags.get(flag.placement, flags[None]).extend(_flag_words(flag, args[flag.name]))
     operands: dict[str | None, list[str]] = {None: [], "before-flags": [], "after-separator": []}
-    for operand in command.operands:
-        if operand.name in sent:
-            _check(operand, sent)
-            words = _operand_words(operand, args[operand.name], command.syntax.end_of_options)
-            operands.get(operand.placement, operands[None]).extend(words)
+    given = [operand for operand in command.operands if operand.name in sent]
+    # `--` fences off only what follows it, and never what precedes the flags: `find -- -delete`.
+    fenced: list[str | None] = ["after-separator"]
+    if command.syntax.end_of_options and all(each.placement not in fenced for each in given):
+        fenced.append(None)
+    for operand in given:
+        _check(operand, sent)
+        words = _operand_words(operand, args[operand.name], command, operand.placement in fenced)
+        operands.get(operand.placement, operands[None]).extend(words)
 
     last = operands[None]
     greedy = any(flag.greedy and flag.name in sent for flag in command.flags)
@@ -91,12 +95,15 @@ def _flag_words(flag: Flag, given: Any) -> list[str]:
     return words
 
 
-def _operand_words(operand: Operand, given: Any, separable: bool) -> list[str]:
+def _operand_words(operand: Operand, given: Any, command: Command, fenced: bool) -> list[str]:
     values = given if isinstance(given, list) else [given]
-    # What comes before the flags cannot be fenced off: `find -- -delete` still deletes.
-    fenced = operand.placement == "after-separator" or (separable and not operand.placement)
-    if not fenced and any(_looks_like_option(operand, value) for value in values):
-        raise _option_error(operand)
+    for value in () if fenced else values:
+        # A negative number is an operand unless the program has such a flag, as `ls` has `-1`.
+        start = str(value)[:2]
+        if _looks_like_option(operand, value) or (
+            start[:1] == "-" and start in command.by_spelling
+        ):
+            raise _option_error(operand)
     return [_text(operand, value) for value in values]
 
 
