@@ -1,13 +1,14 @@
 """Settings of the installation: a flag beats the environment, which beats `config.yaml`."""
 
 import os
+import re
 import sys
 from dataclasses import dataclass
 from typing import Any
 
 from apexe.core.errors import LoadError
 from apexe.core.text import did_you_mean, printable
-from apexe.documents import Document
+from apexe.documents import Document, check_typing
 
 LOG_LEVELS = ("trace", "debug", "info", "warn", "error", "off")
 
@@ -120,10 +121,23 @@ def _from_file(path: str) -> dict[str, Any]:
     for key in document.data.keys() - _SCHEMA.keys():
         hint = did_you_mean(key, _SCHEMA)
         error = LoadError(f"unknown key `{key}`", document.position(key, key=True), hint)
-        if "denied" in hint:  # Going on would leave those paths open.
+        if re.search("denied|deny|block", f"{key.lower()} {hint}"):  # It would leave paths open.
+            error.hint = "did you mean `additional_denied_paths`?"
             raise error
         print(f"Warning: {error}", file=sys.stderr)
-    return {key: value for key, value in document.data.items() if key in _SCHEMA}
+    values = {key: value for key, value in document.data.items() if key in _SCHEMA}
+    for key, value in values.items():
+        if _SCHEMA[key] is _PATH:
+            _check_path(document, value, key)
+        for index, each in enumerate(value if _SCHEMA[key] is _PATHS else ()):
+            _check_path(document, each, key, index)
+    return values
+
+
+def _check_path(document: Document, path: str, *where: str | int) -> None:
+    check_typing(path, position := document.position(*where))
+    if path.startswith("$"):
+        raise LoadError("variables are not expanded here", position, "start with / or ~")
 
 
 def _from_apcore(path: str) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from apexe.core.text import did_you_mean
 MAX_BYTES = 16 * 2**20
 MAX_NESTING = 64
 MAX_ALIASED_NODES = 100_000
+CURLY_QUOTES = tuple("\u2018\u2019\u201c\u201d\u201e")
 
 KeyPath = tuple[str | int, ...]
 _Marks = dict[KeyPath, tuple[int, int]]
@@ -35,6 +36,17 @@ def read_source(path: str | os.PathLike[str], name: str | None = None) -> Source
     if len(text) > MAX_BYTES:
         raise LoadError(f"{name} is larger than {MAX_BYTES >> 20} MiB")
     return Source(name, text)
+
+
+def check_typing(text: str, position: Position) -> None:
+    """Refuse what an editor or a web page left in a name, since it would then name nothing."""
+    if odd := next((char for char in text if not char.isprintable()), ""):
+        message = f"this holds U+{ord(odd):04X}, which cannot be seen"
+        raise LoadError(message, position, "type it again; in a pattern, `?` is any character")
+    if text.startswith(CURLY_QUOTES):
+        raise LoadError("these quotes are part of the text", position, "use straight quotes")
+    if text != text.strip():
+        raise LoadError("this starts or ends with a space", position, "remove the space")
 
 
 @dataclass
@@ -171,23 +183,32 @@ class _Builder:
                 return None
             data = self.value(self.next(), ())
             self.next()
-            event: Any = self.next()
-            if not isinstance(event, yaml.StreamEndEvent):
-                raise self.error("only one YAML document is read from a file", event.start_mark)
+            while not isinstance(event := self.next(), yaml.StreamEndEvent):
+                # A closing `---` starts a document with nothing in it.
+                if getattr(self.next(), "value", None) != "":
+                    mark: Any = event.start_mark
+                    raise self.error("only one YAML document is read from a file", mark)
+                self.next()
         except yaml.MarkedYAMLError as error:
             problem = " ".join(filter(None, (error.problem, error.context)))
             hint = self.hint(error.problem_mark)
             raise self.error(
                 f"this is not valid YAML: {problem}", error.problem_mark, hint
             ) from None
-        except yaml.YAMLError:
-            raise LoadError(f"{self.source.name} holds control characters") from None
+        except yaml.reader.ReaderError as error:
+            lines = self.source.text.encode()[: error.position].decode(errors="ignore").split("\n")
+            position = Position(self.source, len(lines), len(lines[-1]) + 1)
+            raise LoadError("this is a control character", position, "remove it") from None
         return data
 
     def hint(self, mark: Any) -> str:
         line = "".join(self.source.text.split("\n")[mark.line : mark.line + 1])
         if "\t" in line:
             return "YAML is indented with spaces, not tabs"
+        if "\xa0" in line:
+            return "this line holds a no-break space; type a plain one"
+        if line.lstrip().startswith("//"):
+            return "a comment starts with #"
         return "put quotes around a value that starts with `*`" if "*" in line else ""
 
     def error(self, message: str, mark: Any, hint: str = "") -> LoadError:
@@ -229,8 +250,14 @@ class _Builder:
             if self.marks:
                 self.marks[1][(*path, key.value)] = (mark.line + 1, mark.column + 1)
             mapping[key.value] = self.value(self.next(), (*path, key.value))
-        if isinstance(mapping.get("<<"), dict):
-            return dict(mapping.pop("<<")) | mapping
+        if "<<" not in mapping:
+            return mapping
+        merged = mapping["<<"]
+        merged = merged if isinstance(merged, list) else [merged]
+        if all(isinstance(each, dict) for each in merged):
+            del mapping["<<"]
+            # Of several maps, the first one wins.
+            return {key: item for each in (*merged[::-1], mapping) for key, item in each.items()}
         return mapping
 
     def alias(self, event: Any) -> Any:

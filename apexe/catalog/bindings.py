@@ -27,6 +27,16 @@ _MARKERS: dict[str, type] = {
     "x-apexe-operand-position": str,
     "x-apexe-positional": int,
     "x-apexe-arity": int,
+    # Any text would count as true, `no` among them.
+    "x-apexe-value-optional": bool,
+    "x-apexe-value-confirmed": bool,
+    "x-apexe-value-attached": bool,
+    "x-apexe-greedy": bool,
+}
+_TRAITS = ("readonly", "destructive", "idempotent", "open_world")
+_GUARDING = {
+    re.sub("[-_]", "", key): key
+    for key in ("annotations", *_TRAITS, "requires_approval", "x-apexe-path", "x-apexe-exec")
 }
 
 
@@ -129,6 +139,8 @@ class _Reader:
             return bool(self.get((*at, "annotations", key), bool, False))
 
         annotations = self.get((*at, "annotations"), dict, {})
+        self.check_spelling(at, self.get(at, dict))
+        self.check_spelling((*at, "annotations"), annotations)
         extra = annotations | self.get((*at, "annotations", "extra"), dict, {})
         return Module(
             name,
@@ -137,11 +149,18 @@ class _Reader:
             description=self.get((*at, "description"), str, ""),
             input_schema=self.schema((*at, "input_schema")),
             tags=tuple(map(str, self.get((*at, "tags"), list, []))),
-            traits=Traits(*map(annotated, ("readonly", "destructive", "idempotent", "open_world"))),
+            traits=Traits(*map(annotated, _TRAITS)),
             requires_approval=annotated("requires_approval"),
             escalating=_escalating(extra),
             json_flag=self.words((*at, "metadata", "json_flag")),
         )
+
+    def check_spelling(self, at: KeyPath, keys: Iterable[str]) -> None:
+        """Unknown keys are ignored, as in Rust apexe, but not one that was meant to guard."""
+        for key in keys:
+            if (meant := _meant(key)) != key:
+                position = self.document.position(*at, key, key=True)
+                raise LoadError(f"unknown key `{key}`", position, f"did you mean `{meant}`?")
 
     def words(self, where: KeyPath, skip: int = 0) -> tuple[str, ...]:
         words = tuple(self.get(where, str, "").split()[skip:])
@@ -166,12 +185,20 @@ class _Reader:
 
     def schema(self, at: KeyPath) -> Mapping[str, Any]:
         self.get((*at, "required"), list, [])
+        self.get((*at, "x-apexe-end-of-options"), bool, False)
         for name, schema in self.get((*at, "properties"), dict, {}).items():
             if not isinstance(schema, dict):
                 raise self.error((*at, "properties", name), f"`{name}` must be a map")
+            # `readOnly` is also a word of JSON Schema.
+            self.check_spelling((*at, "properties", name), schema.keys() - {"readOnly"})
             for marker in _MARKERS.keys() & schema.keys():
                 self.get((*at, "properties", name, marker), _MARKERS[marker])
         return _Packed(self.get(at, dict, {"type": "object"}))
+
+
+@cache
+def _meant(key: str) -> str:
+    return _GUARDING.get(re.sub(r"[-_\s]", "", key.lower()), key)
 
 
 def _escalating(annotations: Mapping[str, Any]) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from apexe.documents import Document, read_source
 VARIANTS = ("gnu", "bsd", "apple", "busybox", "unknown")
 PLATFORM = {"darwin": "macos"}.get(sys.platform, sys.platform.rstrip("0123456789"))
 
+_ENTRY = re.compile(r"""(?:^|[{,])[ \t]*["']?entry["']?\s*:""", re.M | re.I)
 _TEXT = {"type": "string"}
 _NAME = {"type": "string", "empty": False, "required": True}
 _TEXTS = {"type": "list", "schema": _TEXT}
@@ -120,7 +121,7 @@ def overlay_entries(files: Sequence[str], shipped: Lookup) -> dict[str, Command]
     entries = {}
     for path in files:
         # Most overlays only guide a scan, and are not worth a parse at every start.
-        if re.search(r"""(?:^|[{,])\s*["']?entry["']?\s*:""", read_source(path).text, re.M):
+        if _ENTRY.search(read_source(path).text):
             document = read_overlay(path)
             data = document.data
             if "entry" in data and fits_platform(data) and not data.get("draft"):

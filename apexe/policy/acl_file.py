@@ -13,7 +13,7 @@ from apexe.core.effects import Effect
 from apexe.core.errors import LoadError
 from apexe.core.globs import escape, matches
 from apexe.core.text import printable
-from apexe.documents import Document
+from apexe.documents import Document, check_typing
 
 _PATTERNS = {
     "type": "list",
@@ -54,6 +54,8 @@ def read_acl(path: str) -> Document:
                 "a rule that denies cannot ask", document.position("rules", index, "approval")
             )
         for key in ("callers", "targets"):
+            for number, pattern in enumerate(rule[key]):
+                check_typing(pattern, document.position("rules", index, key, number))
             first, *rest = rule[key]
             arity = {"$or": len(rest) > 0, "$not": len(rest) == 1}.get(first, True)
             if not arity or any(each in _OPERATORS for each in rest):

@@ -11,6 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from apexe.core.errors import LoadError, Position, Source
 from apexe.core.text import did_you_mean
+from apexe.documents import CURLY_QUOTES
 from apexe.policy import syntax
 from apexe.policy.syntax import Expression, Operation, Scalar, Statement, Text
 
@@ -21,19 +22,9 @@ STARTS = (
     *("allow", "ask", "deny", "let", "open", "include"),
     *("default", "chain", "middleware", "map", "test"),
 )
-_CLAUSES = (
-    "except",
-    "when",
-    "because",
-    "as",
-    "required",
-    "given",
-    "and",
-    "or",
-    "not",
-    "in",
-    "matches",
-)
+_RULE_CLAUSES = ("except", "when", "because")
+_LINE_STARTS = (*STARTS, *_RULE_CLAUSES, "as", "required")
+_INNER_WORDS = (*_RULE_CLAUSES, "as", "required", "given", "and", "or", "not", "in", "matches")
 _ESCAPE = re.compile(r'\\(["\\nt]|u[0-9a-fA-F]{4})')
 _CHARACTER_HINTS = {
     '"': "close the string on the same line",
@@ -42,7 +33,8 @@ _CHARACTER_HINTS = {
     "|": "write `or`",
     "!": "write `not`",
     "$": "a `let` is used by its bare name, and a path goes in quotes",
-    **dict.fromkeys("“”‘’", "use straight quotes"),  # noqa: RUF001
+    "\xa0": "this is a no-break space; type a plain one",
+    **dict.fromkeys(CURLY_QUOTES, "use straight quotes"),
     **dict.fromkeys("*~/.-", "put quotes around a pattern; a comment starts with #"),
 }
 
@@ -98,12 +90,12 @@ def _explain(error: UnexpectedToken, text: str, start: str, locate: _Locate) -> 
     # A misspelt keyword reads as a name, so the parser stumbles only on a later word.
     words = re.finditer(r"\"[^\"]*\"|[\w.-]+", text.split("\n")[error.line - 1][: token.end_column])
     for index, word in enumerate(words):
-        keywords: tuple[str, ...] = (
-            _CLAUSES[:3] if index or start != "policy" else (*STARTS, *_CLAUSES[:5])
-        )
+        keywords: tuple[str, ...] = _RULE_CLAUSES if index or start != "policy" else _LINE_STARTS
         if word.start() == error.column - 1:
-            keywords = (*keywords, *_CLAUSES)
-        if word[0] not in (*STARTS, *_CLAUSES) and (hint := did_you_mean(word[0], keywords, 0.7)):
+            keywords = (*keywords, *_INNER_WORDS)
+        if word[0] not in (*STARTS, *_INNER_WORDS) and (
+            hint := did_you_mean(word[0], keywords, 0.7)
+        ):
             return LoadError(
                 f"unknown word `{word[0]}`", locate(error.line, word.start() + 1), hint
             )
@@ -144,7 +136,15 @@ def _unescape(escape: re.Match[str]) -> str:
 
 def _string(token: Token) -> str:
     """Any other backslash stays, so that a regular expression reads as it is written."""
-    return token[1:-1] if token[0] == "'" else _ESCAPE.sub(_unescape, token[1:-1])
+    if token[0] == "'" or "\\" not in token:
+        return token[1:-1]
+    try:
+        # As in JSON, two escapes may make one character.
+        return (
+            _ESCAPE.sub(_unescape, token[1:-1]).encode("utf-16", "surrogatepass").decode("utf-16")
+        )
+    except UnicodeDecodeError:
+        raise LoadError("this string escapes half a character", _at(token)) from None
 
 
 def _text(token: Token) -> Text:

@@ -1,5 +1,6 @@
 """Effects in, verdict out. Rules are indexed once, so that their number hardly matters."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,12 +12,14 @@ from apexe.core.decision import STRICTNESS, Decision, Finding, Verdict
 from apexe.core.effects import Effect, PathEffect, RunEffect
 from apexe.core.errors import LoadError
 from apexe.core.text import did_you_mean
+from apexe.documents import check_typing
 from apexe.policy.attributes import ONLY_OF
 from apexe.policy.conditions import Condition, ConditionError, attributes_in, compile_condition
 from apexe.policy.model import EFFECTS, Policy, Rule
 from apexe.policy.name_patterns import NamePatterns
 from apexe.policy.path_patterns import PathPatterns, Tags
 from apexe.policy.run_patterns import RunPatterns
+from apexe.policy.syntax import Text
 
 _NONE: Tags = frozenset()
 _Patterns = PathPatterns | RunPatterns | NamePatterns
@@ -55,6 +58,7 @@ class _Table:
             path = kind in ("read", "write", "delete")
             return PathPatterns(places, tightens) if path else NamePatterns(kind)
 
+        self.kind = kind
         self.loose, self.tight = patterns(False), patterns(True)
         self.bare: Tags = _NONE
         """The rules that have no pattern."""
@@ -67,6 +71,9 @@ class _Table:
             (self.loose if allows else self.tight).add(pattern, 2 * number)
         for pattern in rule.exceptions:
             (self.tight if allows else self.loose).add(pattern, 2 * number + 1)
+        # A mistyped pattern matches nothing, which is dangerous only where it should tighten.
+        for pattern in rule.exceptions if allows else rule.patterns or ():
+            _check_pattern(pattern, self.kind)
 
     def match(self, effect: Effect) -> tuple[Tags, Tags]:
         """The tags that must match the effect's subject, and those that may."""
@@ -222,6 +229,15 @@ class Judge:
             sure = holds is True and tag in must and tag + 1 not in may
             if sure or (holds is not False and rule.verdict != "deny"):
                 yield rule.verdict, True
+
+
+def _check_pattern(pattern: Text, kind: str) -> None:
+    for word in re.split("[ \t\n]", pattern.text) if kind == "run" else [pattern.text]:
+        check_typing(word, pattern.position)
+        if kind == "run" and re.match("[\u2010-\u2015\u2212].", word):
+            raise LoadError(f"`{word}` starts with a long dash", pattern.position, "type - or --")
+        if kind != "run" and re.search(r"(?<!\\)\\[A-Za-z0-9]", word):
+            raise LoadError("a backslash only escapes", pattern.position, "folders end with /")
 
 
 def _check_attributes(rule: Rule, catalog: Catalog) -> None:

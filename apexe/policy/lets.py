@@ -6,6 +6,7 @@ from typing import Any
 
 from apexe.core.errors import LoadError, Position
 from apexe.core.text import did_you_mean
+from apexe.documents import MAX_NESTING
 from apexe.policy.attributes import ATTRIBUTES, FAMILIES, check_attribute, is_attribute
 from apexe.policy.loader import File
 from apexe.policy.syntax import (
@@ -20,7 +21,6 @@ from apexe.policy.syntax import (
     Value,
 )
 
-MAX_NESTING = 64
 MAX_VALUES = 2_000_000
 _ENCLOSED = re.compile(r"(['\"]).*?\1")
 
@@ -62,8 +62,8 @@ class Lets:
 
     def lookup(self, name: str, position: Position, file: File) -> list[tuple[Let, File]]:
         # A file sees only what it includes, so that no later file can change what it means.
-        visible = [each for each, parts in self.parts.items() if parts[0][1] in file.sees]
-        if name not in visible:
+        if name not in self.parts or self.parts[name][0][1] not in file.sees:
+            visible = [each for each, parts in self.parts.items() if parts[0][1] in file.sees]
             hint = did_you_mean(name, visible) or "put quotes around text, or define it with `let`"
             raise LoadError(f"unknown name `{name}`", position, hint)
         return self.parts[name]
@@ -77,8 +77,9 @@ class Lets:
             items: list[Value] = []
             for item in value.items:
                 found = self.resolve(item, file, (*within, ""))
-                splice = isinstance(item, Name) and isinstance(found, Items)
-                items += found.items if splice and isinstance(found, Items) else [found]
+                items += (
+                    found.items if isinstance(item, Name) and isinstance(found, Items) else [found]
+                )
             return Items(tuple(items), value.position)
         if isinstance(value, Pairs):
             pairs: dict[str, tuple[Text, Value]] = {}
@@ -99,11 +100,8 @@ class Lets:
     def named(self, name: Name, file: File, within: tuple[str, ...]) -> Value:
         if name.name in within:
             raise LoadError(f"`{name.name}` is defined by itself", name.position)
-        known = self.parts.get(name.name)
-        if not known or known[0][1] not in file.sees:
-            known = self.lookup(name.name, name.position, file)
         items: list[Value] = []
-        for let, home in known:
+        for let, home in self.lookup(name.name, name.position, file):
             value = self.resolve(let.value, home, (*within, name.name))
             if not (let.open or let.extends):
                 return value
@@ -115,10 +113,9 @@ class Lets:
     def patterns(self, values: Sequence[Value], file: File) -> tuple[Text, ...]:
         for value in values:
             for each in value.items if isinstance(value, Items) else [value]:
-                bare = isinstance(each, Scalar) and each.value in self.parts and each.value
-                if bare and not each.position.source.name.lower().endswith(".apx"):
-                    hint = f"write `${bare}` for the list, or give the `let` another name"
-                    raise LoadError(f"`{bare}` is also a `let`", each.position, hint)
+                if isinstance(each, Scalar) and each.if_let and each.value in self.parts:
+                    hint = f"write `{each.if_let}` for the list, or give the `let` another name"
+                    raise LoadError(f"`{each.value}` is also a `let`", each.position, hint)
         return tuple(text for value in values for text in _texts(self.resolve(value, file)))
 
     def condition(self, part: Expression, file: File, within: tuple[str, ...] = ()) -> Expression:

@@ -9,6 +9,7 @@ from functools import cached_property
 from apexe.core.call import Places
 from apexe.core.errors import LoadError
 from apexe.core.globs import GlobIndex, escape, is_glob
+from apexe.core.paths import is_within
 from apexe.policy.syntax import Text
 
 Tags = frozenset[int]
@@ -83,7 +84,8 @@ class PathPatterns:
             roots = {resolved, written} - ({written} if first not in named else set())
         else:
             # A link that an agent can make in the workspace must not carry an `allow` out of it.
-            escapes = base == workspace and _inside(written, base) and not _inside(resolved, base)
+            inside = base == workspace != "/" and is_within(written, base)
+            escapes = inside and not is_within(resolved, base)
             roots = set() if escapes else {resolved}
         self.roots |= roots
         for root in roots:
@@ -148,10 +150,6 @@ def _reach(reached: list[_Node], tags: Tags) -> _State:
         if node.any_depth:
             reached.append(node.any_depth)
     return tuple(dict.fromkeys(reached)), tags
-
-
-def _inside(path: str, folder: str) -> bool:
-    return f"{path}/".startswith(f"{folder.rstrip('/')}/")
 
 
 def _checked(pattern: Text) -> str:

@@ -35,6 +35,8 @@ class Scalar:
     position: Position
     spelled: str = ""
     """How a duration or a size was written."""
+    if_let: str = ""
+    """In a syntax where text looks like a name: what to write if a `let` has this name."""
 
 
 @dataclass(frozen=True, slots=True)

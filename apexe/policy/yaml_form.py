@@ -7,7 +7,7 @@ from typing import Any
 from apexe.core.decision import STRICTNESS
 from apexe.core.errors import LoadError, Position, Source
 from apexe.core.text import did_you_mean
-from apexe.documents import Document, KeyPath, misfits
+from apexe.documents import CURLY_QUOTES, Document, KeyPath, misfits
 from apexe.policy import syntax
 from apexe.policy.model import CASE_FORMS
 from apexe.policy.syntax import Expression, Items, Name, Pairs, Scalar, Statement, Text, Value
@@ -34,6 +34,7 @@ POLICY = {
     "tests": _MAP | {"valuesrules": {"type": ["list", "dict"]}},
 }
 
+_FOLDING_WIDTH = 72
 _REFERENCE = re.compile(r"\$(?!workspace$|tmp$)([A-Za-z_][\w-]*)")
 
 
@@ -43,6 +44,29 @@ def read_yaml(source: Source) -> list[Statement]:
         return []
     document.check(POLICY)
     return list(_Reader(document).statements())
+
+
+def _line(position: Position, below: int = 0) -> str:
+    # YAML counts some more characters as line breaks, so the line may not exist.
+    number = position.line + below
+    return "".join(position.source.lines[number - 1 : number])
+
+
+def _check_text(text: str, position: Position, listed: bool) -> None:
+    """YAML reads some slips as other text, with which a rule would match nothing."""
+    line = _line(position)
+    written = line[position.column - 1 : position.column + _FOLDING_WIDTH].rstrip()
+    if written.startswith(CURLY_QUOTES):
+        raise LoadError("these quotes are part of the text", position, "use straight quotes")
+    # A long line may have been folded on purpose.
+    folded = text.startswith(f"{written} ") and len(line) < _FOLDING_WIDTH
+    if written.startswith(("|", ">")):
+        folded = text.strip() not in _line(position, 1)
+    if listed and folded:
+        hint = "start each item with `- `, one beneath the other; or put quotes around it all"
+        raise LoadError("these lines are read as one text", position, hint)
+    if listed and written == text and line.strip() == text and re.match(r"-[^\s-]", text):
+        raise LoadError("this dash is part of the text", position, "put a space after it")
 
 
 class _Reader:
@@ -123,6 +147,9 @@ class _Reader:
                 return Name(reference[1], position)
             if units and data[-1:].isalpha() and (amount := syntax.quantity(data)) is not None:
                 return Scalar(amount, position, data)
+            if path[0] in ("rules", "let", "open", "extend"):
+                _check_text(data, position, listed=path[0] == "rules" or type(path[-1]) is int)
+            return Scalar(data, position, if_let=f"${data}")
         return Scalar(data, position)
 
     def pairs(self, data: dict[str, Any], path: KeyPath, units: bool = True) -> Pairs:
@@ -140,7 +167,7 @@ class _Reader:
             return Scalar(data["when"], start)
         from apexe.policy.apx import read_condition
 
-        quoted = start.source.lines[start.line - 1][start.column - 1] in "\"'"
+        quoted = _line(start).startswith(("'", '"'), start.column - 1)
         return read_condition(
             data["when"], Position(start.source, start.line, start.column + quoted)
         )

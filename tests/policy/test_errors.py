@@ -57,6 +57,12 @@ APX = [
     ('map "a" { read path }', "1:16", "args.NAME"),
     ('include "secrets.apx"', "1:9", '"apexe:secrets.apx"'),
     ('include "policy.apx"', "1:9", "includes itself"),
+    ('deny run "git push\xa0--force"', "1:10", "U+00A0"),
+    ('deny run "git push \u2013force"', "1:10", "long dash"),
+    ('allow read except "\u200b.env"', "1:19", "U+200B"),
+    ('deny tool "mcp:a/* "', "1:11", "space"),
+    ('deny read "secrets\\keys"', "1:11", "folders end with /"),
+    ('allow read "\\ud800"', "1:12", "half a character"),
     ('test "a" { allow shel "ls" }', "1:18", "did you mean `shell`?"),
 ]
 YAML = [
@@ -72,6 +78,13 @@ YAML = [
     ("rules:\n  - deny: run\n    when: 'known and redonly'", "3:22", "did you mean `readonly`?"),
     ("rules:\n  - deny: read\n    match: $nothing", "3:12", "unknown name"),
     ("chain:\n  - acl\n  - retry:\n    attempts: 3", "4:5", "options beneath it"),
+    ("let:\n  branches: [\u201cmain\u201d]", "2:14", "straight quotes"),
+    ("rules:\n  - deny: read\n    match:\n      .env\n      a.pem", "4:7", "one text"),
+    ("rules:\n  - deny: run\n    match:\n      - su\n        - sudo", "4:9", "one text"),
+    ("rules:\n  - deny: run\n    match: |\n      su\n      sudo", "3:12", "one text"),
+    ("rules:\n  - deny: read\n    match:\n      -.env", "4:7", "space after"),
+    ("default: ask\n---\ndefault: deny", "2:1", "one YAML document"),
+    ("# \u00e9\ndefault: \x1b", "2:10", "control character"),
     ("- a", "1:1", "key: value"),
 ]
 
@@ -104,6 +117,46 @@ def test_files_as_people_save_them(load, name):
     assert engine.check("Read", {"file_path": "a"}).verdict == "deny"
     with pytest.raises(LoadError, match="not UTF-8"):
         load(text.encode("utf-16"), name)
+
+
+def test_yaml_as_people_write_it(load):
+    text = """---
+rules:
+  - &closed {deny: read, match: a, because: no}
+  - &other {deny: write, match: b}
+  - <<: [*closed, *other]
+    match: >-
+      on
+---
+"""
+    last = load(text, "p.yaml").policy.rules[-1]
+    assert (last.kinds, last.patterns[0].text, last.because) == (("read",), "on", "no")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "words"),
+    [
+        ("config.yaml", "additional_denied_paths: [$HOME/keys]", "not expanded"),
+        ("config.yaml", "additional_denied_paths: [\u201c/srv\u201d]", "straight quotes"),
+        ("config.yaml", "deny_paths: [/srv]", "`additional_denied_paths`"),
+        ("acl.yaml", "rules: [{callers: ['* '], targets: ['*'], effect: deny}]", "space"),
+        ("overlays/a.yaml", "Entry: {}", "`entry`"),
+        (
+            "bindings/a.binding.yaml",
+            "annotations: {Requires-Approval: true}",
+            "`requires_approval`",
+        ),
+        ("bindings/a.binding.yaml", "input_schema: {x-apexe-end-of-options: no}", "true or false"),
+    ],
+)
+def test_slips_in_other_files_that_would_leave_something_open(load, home, name, text, words):
+    if "binding" in name:
+        text = f"bindings: [{{module_id: a, target: 'exec://ls', {text}}}]"
+    (home / ".apexe" / name).parent.mkdir(parents=True)
+    (home / ".apexe" / name).write_text(text)
+    with pytest.raises(LoadError) as caught:
+        load('chain { acl(file: ".apexe/acl.yaml") }')
+    assert words in str(caught.value)
 
 
 def test_a_missing_policy_is_not_replaced():

@@ -44,7 +44,7 @@ test "t" given {files: ["deep/.env"], branch: "live", env: {MODE: "on"}} {
         ("deny net when 1 == 2", "never true"),
         ('allow tool "a" except "a"', "its own exception"),
         ('deny run "sud\u043e"', "CYRILLIC"),
-        ('deny run "git push \u2013\u2013force"', "EN DASH"),
+        ('allow run "git push \u2013\u2013force"', "EN DASH"),
         ('chain { acl } allow run "pytest"', "no `sandbox`"),
         (
             'deny read "x*" allow read "*" allow run "pytest" deny read "café" deny run "git" when known allow run "git log"',
