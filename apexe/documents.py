@@ -175,7 +175,7 @@ class _Builder:
     def build(self) -> Any:
         import yaml
 
-        self.yaml = yaml
+        self.yaml: Any = yaml
         try:
             self.next: Callable[[], Any] = yaml.CSafeLoader(self.source.text).get_event
             self.next()
@@ -183,11 +183,10 @@ class _Builder:
                 return None
             data = self.value(self.next(), ())
             self.next()
-            while not isinstance(event := self.next(), yaml.StreamEndEvent):
+            while not isinstance(event := self.next(), self.yaml.StreamEndEvent):
                 # A closing `---` starts a document with nothing in it.
                 if getattr(self.next(), "value", None) != "":
-                    mark: Any = event.start_mark
-                    raise self.error("only one YAML document is read from a file", mark)
+                    raise self.error("only one YAML document is read from a file", event.start_mark)
                 self.next()
         except yaml.MarkedYAMLError as error:
             problem = " ".join(filter(None, (error.problem, error.context)))

@@ -6,13 +6,14 @@ import os
 import shlex
 import subprocess
 from collections.abc import Iterator
+from itertools import pairwise
 
 from apexe.core.errors import ApexeError
 from apexe.core.text import printable
 from apexe.engine.inventory import read_policy
 from apexe.hosts import HOSTS, host_named
 from apexe.hosts.host import TIMEOUT, Host
-from apexe.hosts.settings import Scope
+from apexe.hosts.settings import HookCommand, Scope
 from apexe.policy.loader import DEFAULT
 from apexe.policy.model import Policy
 from apexe.runner.confinement import support
@@ -31,20 +32,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     user, project = Scope(os.path.expanduser("~")), Scope(os.path.abspath(args.workspace), True)
+    if not os.path.isdir(project.root):
+        raise ApexeError(f"there is no folder {printable(project.root)}")
+    given = args.policy and read_policy(args.policy, args.config)
     states = []
     for host in map(host_named, HOSTS):
         for scope in [user, project][: 1 + (host.has_project_scope and project.root != user.root)]:
             try:
                 if not (command := host.installed(scope)):
                     continue
-                problems = [*host.problems(scope, project), *_probe(host, command, project.root)]
-                words = shlex.split(command)
-                named = words[words.index("--policy") + 1] if "--policy" in words else DEFAULT
-                notes = (
-                    []
-                    if problems
-                    else [*_gaps(host, read_policy(args.policy or named, args.config))]
-                )
+                problems = [*_problems(host, command, scope, project)]
+                options = HookCommand.parse(host.name, command).options
+                name = dict(pairwise(options)).get("--policy", DEFAULT)
+                notes = [] if problems else [*_gaps(host, given or read_policy(name, args.config))]
             except ApexeError as error:
                 problems, notes = [str(error).partition("\n")[0]], []
             states.append(not problems)
@@ -58,6 +58,16 @@ def run(args: argparse.Namespace) -> int:
     return 0 if states and all(states) else 1
 
 
+def _problems(host: Host, command: str, scope: Scope, project: Scope) -> Iterator[str]:
+    yield from host.problems(scope, project)
+    ours = HookCommand.parse(host.name, command)
+    # Anyone may have written a project's settings, so nothing else in them is run.
+    if scope.is_project and command not in (ours.in_shell(), shlex.join(ours.argv)):
+        yield "this installation did not write the hook, so it was not tried: install it again"
+    else:
+        yield from _probe(host, command, project.root)
+
+
 def _probe(host: Host, command: str, folder: str) -> Iterator[str]:
     def ask(text: str) -> subprocess.CompletedProcess[str]:
         payload = json.dumps(host.probe(text))
@@ -68,6 +78,7 @@ def _probe(host: Host, command: str, folder: str) -> Iterator[str]:
             cwd=folder,
             capture_output=True,
             text=True,
+            errors="replace",
             timeout=TIMEOUT,
         )
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 
 from apexe.cli import options
+from apexe.config import config_file
 from apexe.core.errors import ApexeError
 from apexe.core.text import printable
 from apexe.hosts import ALIASES, HOSTS, host_named
@@ -47,13 +48,8 @@ def apply(steps: Iterable[Change | str], dry_run: bool) -> int:
         elif step.before != step.after:
             before, after = ((each or "").splitlines() for each in (step.before, step.after))
             # With no context, since the lines around ours may hold the user's keys.
-            print(
-                *map(
-                    printable,
-                    difflib.unified_diff(before, after, step.path, step.path, n=0, lineterm=""),
-                ),
-                sep="\n",
-            )
+            lines = difflib.unified_diff(before, after, step.path, step.path, n=0, lineterm="")
+            print(*(printable(line.expandtabs(4)) for line in lines), sep="\n")
             if not dry_run:
                 step.apply()
             count += 1
@@ -62,6 +58,8 @@ def apply(steps: Iterable[Change | str], dry_run: bool) -> int:
 
 def run(args: argparse.Namespace) -> int:
     host, scope = chosen(args)
+    if hasattr(args, "state"):
+        raise ApexeError(f"a hook has no --state; set `state` in {config_file()}")
     # A policy that does not load would block every call.
     engine = options.load_engine(args)
     args.policy = engine.policy.name
@@ -72,8 +70,11 @@ def run(args: argparse.Namespace) -> int:
     if args.dry_run:
         print("Nothing was written.")
         return 0
-    changed += apply(host.finish(scope), dry_run=False)
+    left = [*host.finish(scope)]
+    changed += apply(left, dry_run=False)
     state = "is now" if changed else "was already"
+    if any(isinstance(step, str) for step in left):
+        state = "will then be"
     print(f"{host.title} {state} guarded by {printable(engine.policy.name)}.")
     print("Restart it, and run `apexe doctor`.")
     return 0

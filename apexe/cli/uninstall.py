@@ -3,13 +3,25 @@
 import argparse
 
 from apexe.cli.install import add_scope_arguments, apply, chosen
+from apexe.core.errors import LoadError
 
-add_arguments = add_scope_arguments
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_scope_arguments(parser)
+    parser.add_argument("--workspace", default=".", metavar="FOLDER", help="for --project")
 
 
 def run(args: argparse.Namespace) -> int:
     host, scope = chosen(args)
-    changed = apply(list(host.changes(scope, None)), args.dry_run)
-    done = "Nothing was written." if args.dry_run else f"{host.title} is no longer guarded."
-    print(done if changed else f"apexe was not installed in {host.title}.")
+    try:
+        changes = list(host.changes(scope, None))
+    except LoadError:
+        if host.installed(scope):
+            raise
+        changes = []
+    if not apply(changes, args.dry_run):
+        where = "this project's settings" if args.project else "your own settings"
+        print(f"apexe was not installed in {where} for {host.title}.")
+    else:
+        print("Nothing was written." if args.dry_run else f"{host.title} is no longer guarded.")
     return 0

@@ -10,7 +10,21 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from apexe.hosts.host import Host, Payload, text
-from apexe.hosts.settings import CLIENT, Change, Scope
+from apexe.hosts.settings import CLIENT, Change, Scope, read_text
+from apexe.policy.model import EFFECTS
+
+_UNTRUSTED = "Codex skips this hook until you approve it under /hooks."
+
+
+def _is_toml(text: str) -> bool:
+    """A table that is there under another spelling would now be there twice, and stop Codex."""
+    import tomllib
+
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
 
 
 class Codex(Host):
@@ -18,13 +32,7 @@ class Codex(Host):
     title = "Codex CLI"
     settings_file = ".codex/hooks.json"
     gaps = {
-        "input that is typed into a running program is not hooked": (
-            "run",
-            "read",
-            "write",
-            "delete",
-            "net",
-        ),
+        "input that is typed into a running program is not hooked": {*EFFECTS} - {"use", "tool"},
         "web search runs at the provider": ("use",),
     }
 
@@ -37,18 +45,17 @@ class Codex(Host):
     def finish(self, scope: Scope) -> Iterator[Change | str]:
         hooks = self.listed(scope)
         if not hooks:
-            yield "Codex skips this hook until you approve it under /hooks."
+            yield _UNTRUSTED
         path = Scope(os.path.expanduser("~")).path(".codex/config.toml", "CODEX_HOME")
         for hook in hooks or ():
             if hook["trustStatus"] in ("untrusted", "modified"):
                 table = f"[hooks.state.{json.dumps(hook['key'], ensure_ascii=False)}]\n"
-                before = Change.of_text(path, None).before or ""
+                before = read_text(path) or ""
                 kept = re.sub(
                     rf"^{re.escape(table)}(?:[^\[\n].*\n?)*", "", before, flags=re.M
                 ).rstrip()
-                yield Change.of_text(
-                    path, f'{kept}\n\n{table}trusted_hash = "{hook["currentHash"]}"\n'.lstrip()
-                )
+                after = f'{kept}\n\n{table}trusted_hash = "{hook["currentHash"]}"\n'.lstrip()
+                yield Change.of_text(path, after) if _is_toml(after) else _UNTRUSTED
 
     def problems(self, scope: Scope, project: Scope) -> Iterator[str]:
         yield from super().problems(scope, project)

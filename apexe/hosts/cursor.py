@@ -8,6 +8,7 @@ from typing import Any
 from apexe.describe.tool_map import UNNAMED_SERVER
 from apexe.hosts.host import TIMEOUT, Event, Host, Malformed, Payload, Reply, text
 from apexe.hosts.settings import Change, HookCommand, Scope, with_hooks
+from apexe.policy.model import EFFECTS
 
 # Only `beforeMCPExecution` names the server, so our `preToolUse` hook leaves MCP calls to it.
 DEFERS_MCP = ("--defer", "mcp")
@@ -20,14 +21,7 @@ class Cursor(Host):
     event_name = "preToolUse"
     strictness = {"failClosed": True, "timeout": TIMEOUT}
     gaps = {
-        "cloud agents ignore a user's hooks, so install with --project for them": (
-            "run",
-            "read",
-            "write",
-            "delete",
-            "net",
-            "tool",
-        ),
+        "cloud agents ignore a user's hooks, so install with --project for them": EFFECTS,
         "built-in web search may not be hooked": ("use",),
     }
 
@@ -54,9 +48,9 @@ class Cursor(Host):
                 name = f"mcp:{server}/{text(payload, 'tool_name', required=True)}"
                 return name, json.loads(args or "{}") if isinstance(args, str) else args
         tool = text(payload, "tool_name", required=True)
-        return f"mcp:{UNNAMED_SERVER}/{tool[4:]}" if tool.startswith("MCP:") else tool, payload.get(
-            "tool_input"
-        )
+        if tool.startswith("MCP:"):
+            tool = f"mcp:{UNNAMED_SERVER}/{tool.removeprefix('MCP:')}"
+        return tool, payload.get("tool_input")
 
     def passes(self) -> Reply:
         # Under `failClosed`, saying nothing blocks.

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from apexe.hosts.host import TIMEOUT, Event, Host, Payload, text
 from apexe.hosts.settings import Scope, at, read_json
+from apexe.policy.model import EFFECTS
 
 
 class Gemini(Host):
@@ -15,15 +16,7 @@ class Gemini(Host):
     strictness = {"timeout": TIMEOUT * 1000}
     gaps = {
         "a file that the user mentions with @ is read without a hook": ("read",),
-        "in a folder that is not trusted, no hook runs at all": (
-            "run",
-            "read",
-            "write",
-            "delete",
-            "net",
-            "use",
-            "tool",
-        ),
+        "in a folder that is not trusted, no hook runs at all": EFFECTS,
     }
 
     def read(self, payload: Payload, env: Mapping[str, str]) -> Event | None:

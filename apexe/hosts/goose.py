@@ -8,6 +8,7 @@ from typing import Any
 from apexe import __version__
 from apexe.hosts.host import TIMEOUT, Event, Host, Payload, text
 from apexe.hosts.settings import Change, HookCommand, Scope
+from apexe.policy.model import EFFECTS
 
 _PLUGIN = ".agents/plugins/apexe"
 
@@ -17,15 +18,12 @@ class Goose(Host):
     title = "Goose"
     settings_file = f"{_PLUGIN}/hooks/hooks.json"
     strictness = {"on_failure": "block", "timeout": TIMEOUT}
+    matchers = (None, ".*")
     gaps = {
-        'the calls of a `delegate` subagent are not hooked, unless you deny `use "subagent"`': (
-            "run",
-            "read",
-            "write",
-            "delete",
-            "net",
-            "tool",
-        ),
+        'the calls of a `delegate` subagent are not hooked, unless you deny `use "subagent"`': {
+            *EFFECTS
+        }
+        - {"use"},
     }
 
     def read(self, payload: Payload, env: Mapping[str, str]) -> Event | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from apexe.core.call import Answer, Caller, Question
-from apexe.core.errors import ApexeError, Fault, Refused
+from apexe.core.errors import ApexeError, Fault, LoadError, Refused
 from apexe.describe.tool_map import UNNAMED_SERVER
 from apexe.engine import Engine
 from apexe.hosts import host_named
@@ -37,7 +37,7 @@ def answer(request: Request, engines: Engines) -> Reply:
             payload = _parse(request.stdin)
             host = host_named("cursor") if "cursor_version" in payload else host
             event = host.read(payload, request.env)
-        except (Malformed, ValueError, RecursionError) as error:
+        except (Malformed, LoadError, ValueError, RecursionError) as error:
             with contextlib.suppress(ApexeError):  # So that the trail has this refusal too.
                 _judge(host, Event("(malformed)", []), request, engines)
             raise Refused(f"the host's payload cannot be read: {error}") from None

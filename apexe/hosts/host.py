@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from apexe.hosts.settings import Change, HookCommand, Scope, hooks_in, read_json, with_hooks
+from apexe.hosts.settings import Change, HookCommand, Scope, our_hooks, with_hooks
 
 Payload = dict[str, Any]
 TIMEOUT = 30
@@ -54,10 +54,12 @@ class Host:
     event_name = "PreToolUse"
     strictness: Mapping[str, Any] = {"onFailure": "block", "timeout": TIMEOUT}
     """The settings beside the command that make the host fail closed."""
+    matchers: Collection[str | None] = (None, "", "*", ".*")
+    """Those under which every tool is hooked."""
     prompts = False
     """It can safely put an `ask` to its user."""
     has_project_scope = True
-    gaps: Mapping[str, tuple[str, ...]] = {}
+    gaps: Mapping[str, Collection[str]] = {}
     """What is never hooked, with the kinds of effect that get through that way."""
 
     def is_afterwards(self, payload: Payload) -> bool:
@@ -129,16 +131,19 @@ class Host:
 
     def installed(self, scope: Scope) -> str | None:
         """The shell command that the host would run."""
-        return next(
-            (hook["command"] for _, hook in hooks_in(read_json(self.settings_path(scope)))), None
-        )
+        return next((hook["command"] for *_, hook in our_hooks(self.settings_path(scope))), None)
 
     def problems(self, scope: Scope, project: Scope) -> Iterator[str]:
         """Why the host would skip the hook that is installed, or run a tool after it fails."""
         path = self.settings_path(scope)
-        for group, hook in hooks_in(read_json(path)):
+        hooks = [*our_hooks(path)]
+        for event in self.entries(HookCommand(self.name, ())).keys() - {each[0] for each in hooks}:
+            yield f"{path}: there is no hook for `{event}`; install it again"
+        for _, group, hook in hooks:
             for key, value in self.strictness.items():
                 if hook.get(key) != value:
                     yield f"{path}: set `{key}` to {json.dumps(value)}, or it may fail open"
-            if group.get("matcher", ".*") != ".*":
+            if group.get("matcher") not in self.matchers:
                 yield f"{path}: the hook's `matcher` leaves tools out"
+            for key in filter(hook.get, ("async", "if")):
+                yield f"{path}: remove the hook's `{key}`, with which a call may go unjudged"

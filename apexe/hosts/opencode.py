@@ -5,7 +5,9 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 
+from apexe.core.errors import LoadError
 from apexe.describe.tool_map import builtin_meanings
+from apexe.documents import read_source
 from apexe.hosts.host import Event, Payload, text
 from apexe.hosts.plugin import PluginHost
 from apexe.hosts.settings import Scope, at
@@ -47,11 +49,14 @@ def _servers(project: str, env: Mapping[str, str]) -> Iterator[str]:
     config = env.get("XDG_CONFIG_HOME") or f"{env.get('HOME')}/.config"
     for folder in (f"{config}/opencode", project or ".", f"{project or '.'}/.opencode"):
         for path in filter(os.path.isfile, (f"{folder}/opencode.json", f"{folder}/opencode.jsonc")):
-            with open(path, encoding="utf-8-sig") as file:
-                servers = at(
-                    json.loads(_JSONC.sub(r"\1", _JSONC.sub(r"\1", file.read())) or "{}"), "mcp"
-                )
-            yield from at(servers, "servers") or servers or ()
+            # Twice, since a comment may stand between a comma and its bracket.
+            plain = _JSONC.sub(r"\1", _JSONC.sub(r"\1", read_source(path).text))
+            try:
+                servers = at(json.loads(plain.strip() or "{}"), "mcp")
+            except json.JSONDecodeError as error:
+                raise LoadError(f"{path} is not JSON: {error.msg}") from None
+            servers = at(servers, "servers") or servers
+            yield from servers if isinstance(servers, dict) else ()
 
 
 HOST = Opencode()

@@ -6,9 +6,10 @@ import re
 import shlex
 from collections.abc import Iterator
 
+from apexe.core.errors import LoadError
 from apexe.documents import read_source
 from apexe.hosts.host import Host, Payload, Reply
-from apexe.hosts.settings import Change, HookCommand, Scope
+from apexe.hosts.settings import Change, HookCommand, Scope, read_text
 
 
 class PluginHost(Host):
@@ -23,22 +24,19 @@ class PluginHost(Host):
     def changes(self, scope: Scope, command: HookCommand | None) -> Iterator[Change]:
         yield Change.of_text(self.settings_path(scope), self.source(command) if command else None)
 
-    def argv(self, scope: Scope) -> list[str] | None:
-        source = Change.of_text(self.settings_path(scope), None).before or ""
-        found = re.search(r"^const \[program, \.\.\.words\] = (\[.*\]);$", source, re.M)
-        return json.loads(found[1]) if found else None
-
     def installed(self, scope: Scope) -> str | None:
-        argv = self.argv(scope)
-        return (
-            shlex.join(argv)
-            if argv
-            else "false"
-            if os.path.exists(self.settings_path(scope))
-            else None
-        )
+        if (source := read_text(self.settings_path(scope))) is None:
+            return None
+        found = re.search(r"^const \[program, \.\.\.words\] = (\[.*\]);$", source, re.M)
+        try:
+            return shlex.join(json.loads(found[1] if found else ""))
+        except (ValueError, TypeError):
+            raise LoadError(self.changed(scope)) from None
 
     def problems(self, scope: Scope, project: Scope) -> Iterator[str]:
-        command = HookCommand(self.name, tuple((self.argv(scope) or [])[5:]))
+        command = HookCommand.parse(self.name, self.installed(scope) or "")
         if any(change.before != change.after for change in self.changes(scope, command)):
-            yield f"{self.settings_path(scope)} has changed and may not load: install it again"
+            yield self.changed(scope)
+
+    def changed(self, scope: Scope) -> str:
+        return f"{self.settings_path(scope)} has changed and may not load: install it again"

@@ -2,14 +2,17 @@
 
 import json
 import os
+import re
 import shlex
 import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from apexe.cache import write_atomically
-from apexe.core.errors import LoadError, Position
+from apexe.core.errors import LoadError, Position, Source
 from apexe.documents import read_source
 
 CLIENT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "client.py")
@@ -45,6 +48,15 @@ class HookCommand:
         tail = '[ $? = 2 ] || echo "apexe failed, so this call is blocked" >&2; exit 2'
         return f"{shlex.join(self.argv)} || {{ {tail}; }}"
 
+    @classmethod
+    def parse(cls, host: str, text: str) -> "HookCommand":
+        """With the options of an installed command, whichever installation wrote it."""
+        try:
+            words = shlex.split(text)
+        except ValueError:
+            words = []
+        return cls(host, tuple(takewhile("||".__ne__, words[len(cls(host, ()).argv) :])))
+
 
 @dataclass(frozen=True)
 class Change:
@@ -56,20 +68,24 @@ class Change:
 
     @classmethod
     def of_text(cls, path: str, after: str | None) -> "Change":
-        return cls(path, after, read_source(path).text if os.path.exists(path) else None)
+        return cls(path, after, read_text(path))
 
     @classmethod
     def of_json(cls, path: str, after: dict[str, Any]) -> "Change":
-        def spelled(data: Any) -> str:
-            return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+        before = read_text(path)
+        indent = re.search(r"^[ \t]+", before or "", re.M)
 
-        if not os.path.exists(path):
+        def spelled(data: Any) -> str:
+            return json.dumps(data, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+
+        if before is None:
             return cls(path, spelled(after) if after else None, None)
         return cls(path, spelled(after), spelled(read_json(path)))
 
     def apply(self) -> None:
         if self.after is not None:
-            write_atomically(self.path, self.after.encode())
+            # Half a character goes back to the escape that JSON had for it.
+            write_atomically(self.path, self.after.encode(errors="backslashreplace"))
             return
         os.unlink(self.path)
         folder = os.path.dirname(self.path)
@@ -78,14 +94,25 @@ class Change:
             folder = os.path.dirname(folder)
 
 
+def read_text(path: str) -> str | None:
+    return read_source(path).text if os.path.exists(path) else None
+
+
 def read_json(path: str) -> dict[str, Any]:
-    if not os.path.exists(path) or not (source := read_source(path)).text.strip():
-        return {}
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        for key, count in Counter(key for key, _ in pairs).items():
+            if count > 1:  # Writing the file back would lose one.
+                raise LoadError(f"{path} has the key `{key}` twice", hint="keep one of them")
+        return dict(pairs)
+
+    source = Source(path, read_text(path) or "")
     try:
-        data = json.loads(source.text)
+        data = json.loads(source.text if source.text.strip() else "{}", object_pairs_hook=unique)
     except json.JSONDecodeError as error:
-        hint = "apexe edits only plain JSON, since it could not keep a comment"
+        hint = "apexe edits only plain JSON, with no comments and no comma before a closing bracket"
         raise LoadError(error.msg, Position(source, error.lineno, error.colno), hint) from None
+    except (ValueError, RecursionError):
+        raise LoadError(f"{path} has too long a number, or is nested too deep") from None
     if not isinstance(data, dict):
         raise LoadError("expected a JSON object", Position(source, 1, 1))
     return data
@@ -97,46 +124,58 @@ def at(data: Any, *keys: str) -> Any:
     return data
 
 
+def list_at(data: Any, *keys: str) -> list[Any]:
+    found = at(data, *keys)
+    return found if isinstance(found, list) else []
+
+
 def _is_ours(hook: Any) -> bool:
-    return _MARK in str(at(hook, "command"))
+    command = at(hook, "command")
+    return isinstance(command, str) and _MARK in command
 
 
-def hooks_in(settings: Mapping[str, Any]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
-    """Each of our hooks, with the group around it."""
-    events = settings.get("hooks")
-    for groups in events.values() if isinstance(events, dict) else ():
-        for group in groups if isinstance(groups, list) else ():
-            yield from ((group, hook) for hook in at(group, "hooks") or [group] if _is_ours(hook))
+def _hooks_of(group: Any) -> list[Any]:
+    """Cursor has no groups, so there a hook stands for itself."""
+    return list_at(group, "hooks") or [group]
+
+
+def our_hooks(path: str) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+    """Each of our hooks, after its event and the group around it."""
+    # A file that never mentions us is none of our business, even if it is not plain JSON.
+    mentioned = os.path.basename(_MARK) in (read_text(path) or "")
+    events = read_json(path).get("hooks") if mentioned else None
+    for event in events if isinstance(events, dict) else ():
+        for group in list_at(events, event):
+            yield from ((event, group, hook) for hook in _hooks_of(group) if _is_ours(hook))
 
 
 def with_hooks(path: str, entries: Mapping[str, Any]) -> dict[str, Any]:
     """The file's settings with our hooks replaced by these, each in the place that it had."""
     settings = read_json(path)
+    touched = [*entries, *(event for event, _, _ in our_hooks(path))]
+    if not touched:
+        return settings
     events = settings.setdefault("hooks", {})
-    if not isinstance(events, dict) or not all(
-        isinstance(events.get(each, []), list) for each in entries
-    ):
-        raise LoadError(f"`hooks` in {path} should map each event to a list")
-    for event in dict.fromkeys([*events, *entries]):
-        groups, waiting = events.get(event, []), [entries[event]] if event in entries else []
-        if not isinstance(groups, list) or not (
-            waiting or any(hooks_in({"hooks": {event: groups}}))
-        ):
-            continue
-        kept = []
-        for group in groups:
-            hooks = at(group, "hooks") or [group]
-            others = [hook for hook in hooks if not _is_ours(hook)]
-            if len(others) == len(hooks):
-                kept.append(group)
-            else:
-                kept, waiting = (
-                    [*kept, *([group | {"hooks": others}] if others else []), *waiting],
-                    [],
-                )
-        events[event] = kept + waiting
+    for event in dict.fromkeys(touched):
+        if not isinstance(events, dict) or not isinstance(events.get(event, []), list):
+            raise LoadError(f"`hooks` in {path} should map each event to a list")
+        events[event] = _replaced(events.get(event, []), entries.get(event))
         if not events[event]:
             del events[event]
     if not events:
         del settings["hooks"]
     return settings
+
+
+def _replaced(groups: list[Any], entry: Any) -> list[Any]:
+    kept, waiting = [], [entry] if entry else []
+    for group in groups:
+        others = [hook for hook in _hooks_of(group) if not _is_ours(hook)]
+        if len(others) == len(_hooks_of(group)):
+            kept.append(group)
+            continue
+        if others:
+            kept.append(group | {"hooks": others})
+        kept += waiting
+        waiting = []
+    return kept + waiting

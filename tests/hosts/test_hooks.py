@@ -6,6 +6,7 @@ import re
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -13,7 +14,7 @@ from apexe import Engine, Guard, PathEffect, Refused
 from apexe.describe.tool_map import tool_table
 from apexe.hosts import HOSTS, host_named
 from apexe.hosts.hook import Request, answer
-from apexe.hosts.settings import Scope
+from apexe.hosts.settings import HookCommand, Scope
 from tests.conftest import TEAM
 
 PATCH = "*** Begin Patch\n*** Add File: a\n+x\n*** Update File: b\n*** Move to: c\n*** Delete File: d\n*** End Patch"
@@ -246,8 +247,8 @@ def test_installing_keeps_the_rest_and_can_be_undone(apexe, project, home, host,
         file.write_bytes(b"\xef\xbb\xbf" + json.dumps(theirs).encode())
     assert "+" in apexe("install", host, "--dry-run").stdout
     assert not host_named(host).installed(Scope(str(home)))
-    assert "is now guarded by apexe:strict.apx" in apexe("install", host).stdout
-    assert "was already" in apexe("install", host).stdout
+    for state in ["will then be"] if host == "codex" else ["is now", "was already"]:
+        assert f"{state} guarded by apexe:strict.apx" in apexe("install", host).stdout
     assert ("could not be asked" if host == "codex" else "(user): guarded") in apexe(
         "doctor"
     ).stdout
@@ -265,6 +266,48 @@ def test_doctor_finds_a_guard_that_is_off_or_broken(installed, apexe, project, h
     assert done.returncode == 1
     assert "disableAllHooks" in done.stdout
     assert "blocks every call" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("host", "before", "after", "words"),
+    [
+        ("cursor", "beforeMCPExecution", "afterMCPExecution", "no hook for `beforeMCPExecution`"),
+        ("claude", "PreToolUse", "PostToolUse", "no hook for `PreToolUse`"),
+        ("claude", '"type"', '"async": true, "type"', "`async`"),
+        ("claude", '".*"', '"Bash"', "leaves tools out"),
+        ("claude", '".*"', '"*"', ""),
+    ],
+)
+def test_a_hook_that_was_edited_by_hand(home, host, before, after, words):
+    host, scope = host_named(host), Scope(str(home))
+    [change] = host.changes(scope, HookCommand(host.name, ()))
+    replace(change, after=change.after.replace(before, after)).apply()
+    assert [words in each for each in host.problems(scope, scope)] == [True] * bool(words)
+
+
+def test_doctor_runs_nothing_that_came_with_a_project(apexe, project, home):
+    (project / ".claude").mkdir()
+    hooks = {"PreToolUse": [{"hooks": [{"command": "touch ran # /apexe/hosts/client.py"}]}]}
+    (project / ".claude/settings.json").write_text(json.dumps({"hooks": hooks}, indent="\t"))
+    (home / ".gemini").mkdir()
+    (home / ".gemini/settings.json").write_text("{ // Not guarded, and not plain JSON.\n}")
+    assert "was not tried" in apexe("doctor").stdout
+    assert not (project / "ran").exists()
+    apexe("install", "claude", "--project")
+    assert '\n\t"hooks"' in (project / ".claude/settings.json").read_text()
+    assert apexe("doctor").returncode == 0
+    assert "was not installed" in apexe("uninstall", "gemini").stdout
+    done = apexe("uninstall", "claude", "--project", "--workspace", project, cwd=home)
+    assert "no longer" in done.stdout
+
+
+@pytest.mark.parametrize("name", HOSTS)
+def test_a_host_has_its_tools_listed_and_its_files_guarded(load, project, home, name):
+    engine, host = load("default allow"), host_named(name)
+    assert name in tool_table()
+    for scope in (Scope(str(home)), Scope(str(project), True)):
+        for change in host.changes(scope, HookCommand(name, ())):
+            assert engine.check("Write", {"file_path": change.path}).verdict == "deny", change.path
 
 
 def test_an_edit_applies_to_the_next_call_and_a_broken_one_denies(installed, project, home):
