@@ -45,6 +45,19 @@ CASES = [
         },
     ),
     (COMMAND, {"allowed_commands": "ls"}, "Bash", {"ls": "invalid_limit"}),
+    (COMMAND, {"blocked_patterns": ["rm\xa0-rf"]}, "Bash", {"ls": "invalid_limit"}),
+    (COMMAND, {"max_execution_time": float("nan")}, "Bash", {"ls": "invalid_limit"}),
+    (FETCH, {"blocked_domains": ["https://a.org"]}, "WebFetch", {"https://a.org": "invalid_limit"}),
+    (
+        COMMAND,
+        {"blocked_patterns": ["echo*|*sh", "id"]},
+        "Bash",
+        {
+            "echo a | sh": "blocked_pattern",
+            "echo ID": "blocked_pattern",
+            f"echo idle '{'echo|' * 5000}'": "",
+        },
+    ),
     (COMMAND, {"max_memory": 1}, "Bash", {"ls": "unsupported_limit"}),
     (
         READ,
@@ -166,6 +179,10 @@ def test_status_is_a_kill_switch_and_the_file_is_guarded(load, passport, home):
     )
     passport(COMMAND, {}, "suspended")
     assert code(engine, "Bash", "ls") == "passport_suspended"
+    passport(COMMAND, {}, "active")
+    text = (home / "passport.json").read_text("utf-8-sig")
+    (home / "passport.json").write_text('{"status": "suspended", ' + text[1:])
+    assert code(engine, "Bash", "ls") == "passport_invalid"
     (home / "passport.json").unlink()
     assert code(engine, "Bash", "ls") == "passport_not_found"
 
@@ -173,3 +190,7 @@ def test_status_is_a_kill_switch_and_the_file_is_guarded(load, passport, home):
 def test_a_limit_that_cannot_be_enforced_is_reported_at_load(load, passport, caplog):
     load(passport("agent.session.create", {"max_session_duration": 60}))
     assert "`max_session_duration` cannot be enforced" in caplog.text
+    load(passport("blocked_patterns", ["sudo"]))
+    assert "`blocked_patterns` is ignored" in caplog.text
+    load(passport(f"{COMMAND}.v1", {"blocked_patterns": ["sudo"]}))
+    assert f"so {COMMAND} is denied" in caplog.text
