@@ -100,10 +100,12 @@ def _followed(files: list[str], path: str) -> Iterator[Record]:
         while not os.path.exists(path):
             time.sleep(0.1)
         with open(path, "rb") as file:
-            rotated = False
+            rotated, number = False, 0
             while (line := file.readline()).endswith(b"\n") or not rotated:
                 if line.endswith(b"\n"):
-                    yield records.parse(path, 0, line) if line.strip() else {}
+                    number += 1
+                    if line.strip():
+                        yield records.parse(path, number, line)
                     continue
                 file.seek(-len(line), os.SEEK_CUR)
                 time.sleep(0.1)

@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from xml.etree import ElementTree
@@ -17,7 +16,7 @@ from apexe.engine import Engine
 from apexe.engine.policy_tests import CaseResult, run_tests
 from apexe.policy import loader
 from apexe.policy.linker import link
-from apexe.workbench import convert, lint, records, replay, suggest
+from apexe.workbench import convert, editor_schema, lint, records, replay, suggest
 
 
 def add_actions(parser: argparse.ArgumentParser) -> None:
@@ -107,20 +106,7 @@ def _lint(args: argparse.Namespace) -> int:
         )
         print("\n".join(shown) or "Nothing found.")
     elif args.format == "json":
-        print(
-            json.dumps(
-                [
-                    {
-                        "check": each.check,
-                        "file": each.position.source.name,
-                        "line": each.position.line,
-                        "column": each.position.column,
-                        "message": each.message,
-                    }
-                    for each in problems
-                ]
-            )
-        )
+        print(json.dumps([each.as_json() for each in problems]))
     else:
         print(json.dumps(lint.sarif(problems)))
     return min(len(problems), 1)
@@ -143,14 +129,14 @@ def _fmt(args: argparse.Namespace) -> int:
 
 
 def _convert(args: argparse.Namespace) -> int:
-    statements = loader.read_files(loader.locate(args.file))[-1].statements
-    print((convert.as_yaml if args.to == "yaml" else convert.as_apx)(statements), end="")
-    print("Comments are not carried over.", file=sys.stderr)
+    files = loader.read_files(loader.locate(args.file))
+    link(files)  # Of two things that have one name, YAML would keep only the last.
+    print(convert.converted(files[-1].source, args.to), end="")
     return 0
 
 
 def _schema(args: argparse.Namespace) -> int:
-    print(json.dumps(convert.json_schema(), indent=2))
+    print(json.dumps(editor_schema.json_schema(), indent=2))
     return 0
 
 

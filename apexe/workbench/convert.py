@@ -1,18 +1,46 @@
-"""One policy file in the other syntax. Comments are not carried over."""
+"""One policy file in the other syntax."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import yaml
 
-from apexe.policy import syntax, yaml_form
+from apexe.core.errors import LoadError, Position, Source
+from apexe.policy import syntax
+from apexe.policy.loader import read_statements
+from apexe.policy.printer import quoted
 from apexe.policy.printer import spell_condition as spell
-from apexe.policy.syntax import Items, Name, Pairs, Statement, Value
+from apexe.policy.syntax import Items, Name, Pairs, Scalar, Statement, Value
+from apexe.workbench.comments import with_comments
 
 
-def quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def converted(source: Source, to: str) -> str:
+    """`to` is `apx` or `yaml`. Raises LoadError for what would mean something else there."""
+    statements = read_statements(source)
+    result = Source(f"converted.{to}", (as_yaml if to == "yaml" else as_apx)(statements))
+    try:
+        result = Source(result.name, with_comments(source, result))
+        kept = Counter(map(spell, _leaves(read_statements(result))))
+    except LoadError as error:
+        message = f"{source.name} cannot be written as {to}: {error.message}"
+        raise LoadError(message, error.position) from None
+    for leaf in _leaves(statements):
+        kept[spell(leaf)] -= 1
+        if kept[spell(leaf)] < 0:
+            raise LoadError(f"this would be read as another value in {to}", leaf.position)
+    return result.text
+
+
+def _leaves(part: Any) -> Iterator[Scalar | Name]:
+    if isinstance(part, Scalar | Name):
+        yield part
+    elif isinstance(part, list | tuple):
+        for each in part:
+            yield from _leaves(each)
+    elif is_dataclass(part) and not isinstance(part, Position):
+        yield from _leaves([getattr(part, field.name) for field in fields(part)])
 
 
 def as_apx(statements: Iterable[Statement]) -> str:
@@ -103,9 +131,9 @@ def _data(value: Value | None) -> Any:
     return f"${value.name}" if isinstance(value, Name) else value and (value.spelled or value.value)
 
 
-def _present(**fields: Any) -> dict[str, Any]:
+def _present(**given: Any) -> dict[str, Any]:
     return {
-        key.rstrip("_"): value for key, value in fields.items() if value not in (None, "", False)
+        key.rstrip("_"): value for key, value in given.items() if value not in (None, "", False)
     }
 
 
@@ -150,8 +178,9 @@ def as_yaml(statements: Iterable[Statement]) -> str:
                 data.setdefault("tests", {})[name] = (
                     {"given": _data(each.given), "cases": listed} if each.given else listed
                 )
+    # With no folding, a comment can stand above any line.
     return yaml.safe_dump(
-        data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+        data, sort_keys=False, allow_unicode=True, default_flow_style=None, width=2**30
     )
 
 
@@ -172,45 +201,3 @@ def _rule(rule: syntax.Rule) -> dict[str, Any]:
         because=rule.because,
     )
     return {rule.verdict: _one_or_all([effect.text for effect in rule.effects]), **clauses}
-
-
-def json_schema() -> dict[str, Any]:
-    """For editors, from the Cerberus schemas that the YAML reader checks with."""
-
-    def of_rules(rules: dict[str, Any]) -> dict[str, Any]:
-        types = rules["type"] if isinstance(rules["type"], list) else [rules["type"]]
-        schema = {
-            "type": _one_or_all(
-                [{"dict": "object", "list": "array"}.get(each, each) for each in types]
-            )
-        }
-        inner = rules.get("valuesrules")
-        return schema | _present(
-            enum=rules.get("allowed"), additionalProperties=inner and of_rules(inner)
-        )
-
-    def of_map(keys: dict[str, Any]) -> dict[str, Any]:
-        required = [key for key, rules in keys.items() if rules.get("required")]
-        return {
-            "type": "object",
-            "properties": {key: of_rules(each) for key, each in keys.items()},
-            "required": required,
-            "additionalProperties": False,
-        }
-
-    schema, fixture = of_map(yaml_form.POLICY), of_map(yaml_form.FIXTURE)
-    parts, cases = schema["properties"], {"type": "array", "items": of_map(yaml_form.CASE)}
-    parts["rules"]["items"] = of_map(yaml_form.RULE)
-    parts["chain"]["items"] = {
-        "anyOf": [
-            {"type": "string"},
-            of_map(yaml_form.STAGE) | {"additionalProperties": {"type": ["object", "null"]}},
-        ]
-    }
-    fixture["properties"]["cases"] = cases
-    parts["tests"]["additionalProperties"] = {"anyOf": [cases, fixture]}
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "apexe policy",
-        **schema,
-    }

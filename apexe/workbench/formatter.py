@@ -5,7 +5,7 @@ import re
 from apexe.core.errors import Source
 from apexe.policy.apx import STARTS, read_apx
 
-_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|[\w.-]+|[+=!<>]=|\S""")
+TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|[\w.-]+|[+=!<>]=|\S""")
 
 
 def formatted(source: Source) -> str:
@@ -16,7 +16,7 @@ def formatted(source: Source) -> str:
     brackets: list[tuple[int, bool]] = []
     statement = ""
     for raw in source.lines:
-        tokens = _TOKEN.findall(raw)
+        tokens = TOKEN.findall(raw)
         if not tokens:
             lines += [""] * bool(lines and lines[-1])
             continue

@@ -24,6 +24,11 @@ class Problem:
     position: Position
     message: str
 
+    def as_json(self) -> dict[str, Any]:
+        at = self.position
+        where = {"file": at.source.name, "line": at.line, "column": at.column}
+        return {"check": self.check, **where, "message": self.message}
+
 
 def example(engine: Engine, kind: str, pattern: str, filler: str = "x") -> str:
     """Something that the pattern matches."""

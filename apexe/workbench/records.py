@@ -54,7 +54,8 @@ def parse(name: str, number: int, line: bytes) -> Record:
 def records(files: Sequence[str], progress: bool = True) -> Iterator[Record]:
     for name, number, line in lines(files, progress):
         # A last line with no end may be one that is being written.
-        if line.strip() and (line.endswith((b"\n", b"}")) or not line.startswith(b'{"v":')):
+        unfinished = line.startswith(b'{"v":') and not line.endswith((b"\n", b"}", b"\r"))
+        if line.strip() and not unfinished:
             yield parse(name, number, line)
 
 
@@ -69,7 +70,7 @@ def verify(files: Sequence[str], start: str = GENESIS, head: str | None = None) 
     previous, count, passed = start.encode(), 0, head in (None, start)
     wanted = (head or "").encode()
     for name, number, raw in lines(files):
-        if not (line := raw.rstrip(b"\r\n")):
+        if not (line := raw.rstrip()):
             continue
         body, digest = line[:-_END], line[-66:-2]
         if (

@@ -16,17 +16,38 @@ from apexe.engine import Engine
 from apexe.engine.describer import EFFECT_TOOL
 from apexe.engine.policy_tests import case_call
 from apexe.engine.requests import read_trusted
-from apexe.policy.model import Rule
+from apexe.policy.model import EFFECTS, Rule
 from apexe.policy.printer import spell_condition
 from apexe.workbench.lint import example
 from apexe.workbench.records import Record
 
 MAX_EXAMPLES = 20
+NO_EFFECTS = 'this trail has no effects in it; record one with audit(detail: "effects")'
 _RECORDED = ("module_id", "caller_id", "roles", "surface", "builtin", "effects")
 
 
-def recorded_effects(record: Record) -> Iterator[Effect]:
+def recorded_effects(record: Record) -> list[Effect]:
     """A trail holds no operand and no flag's value, so those are unknown."""
+    try:
+        effects = [*_effects(record)]
+        if all(map(_is_sound, effects)):
+            return effects
+    except (TypeError, KeyError, AttributeError):
+        pass
+    raise ApexeError("a record's effects are damaged; `apexe audit verify` says which")
+
+
+def _is_sound(effect: Effect) -> bool:
+    subject = "/" if effect.subject is None else effect.subject
+    texts = [subject]
+    if isinstance(effect, RunEffect):
+        texts += [effect.path or "", *effect.subcommand]
+    if effect.kind not in EFFECTS or not all(isinstance(each, str) for each in texts):
+        return False
+    return subject.startswith("/") or not isinstance(effect, PathEffect)
+
+
+def _effects(record: Record) -> Iterator[Effect]:
     yield Effect("tool", record["module_id"])
     run = None
     for each in record["effects"]:
@@ -147,9 +168,7 @@ def compare(
             if len(found.examples[changed[0]]) < most:
                 found.examples[changed[0]][changed[1]] = None
     if skipped and not found.calls:
-        raise ApexeError(
-            'this trail has no effects in it; record one with audit(detail: "effects")'
-        )
+        raise ApexeError(NO_EFFECTS)
     return found
 
 

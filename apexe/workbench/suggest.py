@@ -16,9 +16,9 @@ from apexe.core.text import printable
 from apexe.describe.tool_map import builtin_meanings, canonical_tool
 from apexe.engine import Engine
 from apexe.engine.describer import EFFECT_TOOL
-from apexe.workbench.convert import quoted
+from apexe.policy.printer import quoted
 from apexe.workbench.records import Record
-from apexe.workbench.replay import recorded_effects
+from apexe.workbench.replay import NO_EFFECTS, recorded_effects
 
 Load = Callable[[str], Engine]
 """Gives the engine for a policy's text."""
@@ -95,9 +95,7 @@ def from_trail(records: Iterable[Record], load: Load) -> str:
             else:
                 seen[kind][pattern] = "." if subject == base.places.workspace else sample
     if not any(seen.values()):
-        raise ApexeError(
-            'this trail has no effects in it; record one with audit(detail: "effects")'
-        )
+        raise ApexeError(NO_EFFECTS)
     rules, cases = [], []
     for kind in ("read", "write", "run", "net", "use", "tool"):
         patterns, inside = (
@@ -167,7 +165,9 @@ def from_claude(settings: Mapping[str, Any], load: Load) -> str:
     rules, notes = ['allow read "$workspace/**"', "allow run when known and readonly"], []
     for verdict in ("allow", "ask", "deny"):
         grouped: defaultdict[str, set[str]] = defaultdict(set)
-        for permission in map(str, permissions.get(verdict) or ()):
+        if not isinstance(listed := permissions.get(verdict) or [], list):
+            raise ApexeError(f"`permissions.{verdict}` must be a list")
+        for permission in map(str, listed):
             why = "apexe has no such rule"
             for kind, pattern in _carried(permission):
                 try:
@@ -193,7 +193,7 @@ def from_claude(settings: Mapping[str, Any], load: Load) -> str:
                 else []
             )
         rules += (_rule(f"{verdict} {kind}", patterns) for kind, patterns in grouped.items())
-    for key in permissions.keys() - {"allow", "ask", "deny"}:
+    for key in sorted(permissions.keys() - {"allow", "ask", "deny"}):
         notes.append(f"# Not carried over: the setting {printable(key)}")
     return "\n".join(
         (

@@ -8,12 +8,13 @@ import jsonschema_rs
 import pytest
 import yaml
 
-from apexe import Engine
+from apexe import Engine, LoadError
 from apexe.core.errors import Source
 from apexe.engine.policy_tests import run_tests
 from apexe.policy.apx import read_apx
-from apexe.policy.loader import read_statements, shipped_folder, shipped_names
+from apexe.policy.loader import shipped_folder, shipped_names
 from apexe.workbench import convert
+from apexe.workbench.editor_schema import json_schema
 from apexe.workbench.formatter import formatted
 from apexe.workbench.lint import lint
 
@@ -77,10 +78,10 @@ def test_fixtures_junit_and_unreached_rules(apexe, home):
 @pytest.mark.parametrize("name", [*shipped_names(), "fixture"])
 def test_converting_and_formatting_keep_the_meaning(load, project, name):
     text = FIXTURE if name == "fixture" else (Path(shipped_folder()) / name).read_text()
-    statements = read_apx(Source("a", text))
-    as_yaml = convert.as_yaml(statements)
-    assert jsonschema_rs.is_valid(convert.json_schema(), yaml.safe_load(as_yaml))
-    back = convert.as_apx(read_statements(Source("a.yaml", as_yaml)))
+    as_yaml = convert.converted(Source("a", text), "yaml")
+    assert jsonschema_rs.is_valid(json_schema(), yaml.safe_load(as_yaml))
+    back = convert.converted(Source("a.yaml", as_yaml), "apx")
+    assert sorted(re.findall("# .*", back)) == sorted(re.findall("# .*", text))
     assert yaml.safe_load(convert.as_yaml(read_apx(Source("a", back)))) == yaml.safe_load(as_yaml)
     assert all(each.passed for each in run_tests(load(as_yaml, "p.yaml")))
     chance = random.Random(name)
@@ -91,6 +92,26 @@ def test_converting_and_formatting_keep_the_meaning(load, project, name):
     )
     assert formatted(Source("a", messy)) == text.lstrip("\n")
     assert name == "fixture" or not list(lint(Engine.load(name))) or name == "development.apx"
+
+
+def test_a_comment_stays_with_what_it_is_about():
+    text = (
+        '# Ours.\n\n# first\ndeny read "#a"\nchain {\n  acl  # inner\n}\n# second\nask net\n# end\n'
+    )
+    as_yaml = convert.converted(Source("a", text), "yaml")
+    assert as_yaml == (
+        "# Ours.\n\nrules:\n# first\n- {deny: read, match: '#a'}\n# second\n- {ask: net}\n"
+        "# inner\nchain: [acl]\n# end\n"
+    )
+    assert convert.converted(Source("a.yaml", as_yaml), "apx") == (
+        '# Ours.\n\nchain {\n  # inner\n  acl\n}\n# first\ndeny read "#a"\n# second\nask net\n# end\n'
+    )
+
+
+@pytest.mark.parametrize("text", ['let a = ["30s"]', 'let a = 1 let b = "$a"', 'let a = "nULL"'])
+def test_a_value_that_yaml_would_misread_is_not_converted(text):
+    with pytest.raises(LoadError, match="another value"):
+        convert.converted(Source("a", text), "yaml")
 
 
 def test_fmt_rewrites_in_place(apexe, home):
