@@ -175,7 +175,7 @@ class _Builder:
     def build(self) -> Any:
         import yaml
 
-        self.yaml: Any = yaml
+        self.yaml = yaml
         try:
             self.next: Callable[[], Any] = yaml.CSafeLoader(self.source.text).get_event
             self.next()
@@ -183,11 +183,7 @@ class _Builder:
                 return None
             data = self.value(self.next(), ())
             self.next()
-            while not isinstance(event := self.next(), self.yaml.StreamEndEvent):
-                # A closing `---` starts a document with nothing in it.
-                if getattr(self.next(), "value", None) != "":
-                    raise self.error("only one YAML document is read from a file", event.start_mark)
-                self.next()
+            self.finish()
         except yaml.MarkedYAMLError as error:
             problem = " ".join(filter(None, (error.problem, error.context)))
             hint = self.hint(error.problem_mark)
@@ -199,6 +195,13 @@ class _Builder:
             position = Position(self.source, len(lines), len(lines[-1]) + 1)
             raise LoadError("this is a control character", position, "remove it") from None
         return data
+
+    def finish(self) -> None:
+        while not isinstance(start := self.next(), self.yaml.StreamEndEvent):
+            # A closing `---` starts a document with nothing in it.
+            if getattr(self.next(), "value", None) != "":
+                raise self.error("only one YAML document is read from a file", start.start_mark)
+            self.next()
 
     def hint(self, mark: Any) -> str:
         line = "".join(self.source.text.split("\n")[mark.line : mark.line + 1])

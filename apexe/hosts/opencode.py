@@ -13,7 +13,7 @@ from apexe.hosts.plugin import PluginHost
 from apexe.hosts.settings import Scope, at
 
 # What JSONC has beyond JSON: comments, and commas before a closing bracket.
-_JSONC = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.S)
+_JSONC = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])', re.S)
 
 
 class Opencode(PluginHost):

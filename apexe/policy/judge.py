@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from apexe.catalog import Catalog
@@ -60,13 +61,17 @@ class _Table:
 
         self.kind = kind
         self.loose, self.tight = patterns(False), patterns(True)
-        self.bare: Tags = _NONE
-        """The rules that have no pattern."""
+        self.unlimited: list[int] = []
+
+    @cached_property
+    def bare(self) -> Tags:
+        """The rules that have no pattern, once all are added."""
+        return frozenset(self.unlimited)
 
     def add(self, rule: Rule, number: int) -> None:
         allows = rule.verdict == "allow"
         if rule.patterns is None:
-            self.bare |= {2 * number}
+            self.unlimited.append(2 * number)
         for pattern in rule.patterns or ():
             (self.loose if allows else self.tight).add(pattern, 2 * number)
         for pattern in rule.exceptions:

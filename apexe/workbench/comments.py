@@ -30,7 +30,7 @@ def with_comments(old: Source, new: Source) -> str:
             # YAML joins the extensions of one list.
             above[places.get((kind, count)) or places[kind, 0]] += waiting
             waiting = []
-        elif not (code or comment or above.keys() - {0}):
+        elif not (code or comment or any(above)):
             above[0] += waiting
             waiting = []
     lines = [*above[0], ""] if above[0] else []
