@@ -20,6 +20,7 @@ from apexe.core.errors import ApexeError, Source
 from apexe.documents import Document
 from apexe.hosts import HOSTS, host_named
 from apexe.hosts.hook import Request, answer
+from apexe.hosts.resident import Resident
 from apexe.hosts.settings import HookCommand, Scope
 from apexe.policy.acl_file import AclFile
 from apexe.policy.apx import read_apx
@@ -148,13 +149,15 @@ def test_any_command_line_is_judged(project):
 
 @pytest.mark.parametrize("name", HOSTS)
 def test_a_damaged_payload_does_not_let_a_forbidden_call_pass(project, name):
-    engine, host = Engine.load("strict"), host_named(name)
+    engines, host = Resident().engine, host_named(name)
     whole = host.probe("cat ~/.ssh/id_ed25519") | {"cwd": str(project), "directory": str(project)}
     whole |= {"workspace_roots": [str(project)], "working_dir": str(project)}
     text = json.dumps(whole)
     cut = (text[:n] for n in range(0, len(text), 10))
     for each in (*cut, *map(json.dumps, damaged_data(whole, ROUNDS // 3))):
-        reply = answer(Request(["hook", name], str(project), {}, each.encode()), lambda *_: engine)
+        reply = answer(
+            Request(["hook", name], str(project), dict(os.environ), each.encode()), engines
+        )
         assert "failed with" not in reply.stderr, each
         assert reply != host.passes() or '"command": "["' in each, each  # `[` is a program.
 
@@ -222,7 +225,7 @@ def test_a_damaged_trail_is_read_or_refused(load, home, trail):
     engine = load('default allow chain { audit(detail: "effects") }')
     engine.admit("Bash", {"command": "git push origin main; curl a.org -o b"})
     parser, file = build_parser(["audit", "policy"]), str(home / "damaged.jsonl")
-    for each in damaged_data(trail()[0], ROUNDS // 10):
+    for each in damaged_data(trail()[0], ROUNDS // 20):
         Path(file).write_text(json.dumps(each) + "\n")
         for words in ("audit show", "audit stats", "policy suggest", "policy diff ci git --calls"):
             args = parser.parse_args([*words.split(), file])

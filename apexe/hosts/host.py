@@ -1,6 +1,7 @@
 """What an adapter says about its host. The defaults are what most command hooks share."""
 
 import json
+import os
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ Payload = dict[str, Any]
 TIMEOUT = 30
 """Seconds that a host waits. The client gives up, and denies, well before."""
 
+_MAX_PATH_BYTES = 4096
 _AFTERWARDS = re.compile(
     r"(?i)post|after|session|notification|(?:subagent)?stop|.*prompt|.*compact|precompress"
 )
@@ -35,6 +37,11 @@ class Event:
     project: str | None = None
     repeated: bool = False
     """The call has been through the chain already, and the host is about to prompt for it."""
+
+    def __post_init__(self) -> None:
+        project = os.fsencode(self.project or "")
+        if b"\0" in project or len(project) > _MAX_PATH_BYTES:
+            raise Malformed("the project's folder is not a path")
 
 
 def text(payload: Any, *keys: str, required: bool = False) -> str:

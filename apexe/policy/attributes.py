@@ -7,6 +7,7 @@ from apexe.core.call import Call
 from apexe.core.effects import UNKNOWN, Effect, NetEffect, PathEffect, RunEffect, Unknown
 from apexe.core.errors import LoadError
 from apexe.core.text import did_you_mean
+from apexe.policy.model import PATH_EFFECTS
 from apexe.policy.syntax import Name
 
 Getter = Callable[[Call, Effect | None], Any]
@@ -102,7 +103,7 @@ ATTRIBUTES: dict[str, Getter] = {
     "port": _field(NetEffect, "port"),
 }
 FAMILIES: dict[str, Callable[[str], Getter]] = {"args": _argument, "flags": _flag, "env": _variable}
-ONLY_OF = {"recursive": ("read", "write", "delete"), "method": ("net",), "port": ("net",)}
+ONLY_OF = {"recursive": PATH_EFFECTS, "method": ("net",), "port": ("net",)}
 
 
 def is_attribute(name: str) -> bool:
@@ -115,7 +116,7 @@ def getter(name: str) -> Getter:
     return ATTRIBUTES.get(name) or FAMILIES[family](member)
 
 
-def check_attribute(name: Name, lets: Iterable[str]) -> NoReturn:
+def refuse_attribute(name: Name, lets: Iterable[str]) -> NoReturn:
     """Raise the error for a name that is neither an attribute nor a `let`."""
     member = name.name.partition(".")[2] or "NAME"
     names = [*ATTRIBUTES, *(f"{family}.{member}" for family in FAMILIES)]

@@ -16,7 +16,7 @@ from apexe.core.text import did_you_mean
 from apexe.documents import check_typing
 from apexe.policy.attributes import ONLY_OF
 from apexe.policy.conditions import Condition, ConditionError, attributes_in, compile_condition
-from apexe.policy.model import EFFECTS, Policy, Rule
+from apexe.policy.model import EFFECTS, PATH_EFFECTS, Policy, Rule
 from apexe.policy.name_patterns import NamePatterns
 from apexe.policy.path_patterns import PathPatterns, Tags
 from apexe.policy.run_patterns import RunPatterns
@@ -56,7 +56,7 @@ class _Table:
         def patterns(tightens: bool) -> _Patterns:
             if kind == "run":
                 return RunPatterns(places, catalog, tightens)
-            path = kind in ("read", "write", "delete")
+            path = kind in PATH_EFFECTS
             return PathPatterns(places, tightens) if path else NamePatterns(kind)
 
         self.kind = kind

@@ -7,7 +7,7 @@ from typing import Any
 from apexe.core.errors import LoadError, Position
 from apexe.core.text import did_you_mean
 from apexe.documents import MAX_NESTING
-from apexe.policy.attributes import ATTRIBUTES, FAMILIES, check_attribute, is_attribute
+from apexe.policy.attributes import ATTRIBUTES, FAMILIES, is_attribute, refuse_attribute
 from apexe.policy.loader import File
 from apexe.policy.syntax import (
     Expression,
@@ -126,7 +126,7 @@ class Lets:
             return Operation(part.operator, tuple(operands), part.position)
         if isinstance(part, Name) and part.name not in self.parts:
             if not is_attribute(part.name):
-                check_attribute(part, self.parts)
+                refuse_attribute(part, self.parts)
             return part
         return self.resolve(part, file, within)
 

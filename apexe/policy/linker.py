@@ -130,9 +130,8 @@ class _Linker:
                 raise LoadError(f"this chain drops {where}", position, "add it as it stands there")
             for index in named:
                 stage = stages[index]
-                if stage.options == kept.options and _shape(stage.condition) == _shape(
-                    kept.condition
-                ):
+                same_condition = _shape(stage.condition) == _shape(kept.condition)
+                if same_condition and stage.options == kept.options:
                     stages[index] = replace(stage, required=True, folder=kept.folder)
                     break
             else:

@@ -10,8 +10,9 @@ from apexe.core.decision import Verdict
 from apexe.core.errors import Position
 from apexe.policy.syntax import Expression, Text
 
-EFFECTS = ("read", "write", "delete", "run", "net", "use", "tool")
-MEANINGS = ("read", "write", "delete", "net", "shell", "use")
+PATH_EFFECTS = ("read", "write", "delete")
+EFFECTS = (*PATH_EFFECTS, "run", "net", "use", "tool")
+MEANINGS = (*PATH_EFFECTS, "net", "shell", "use")
 CASE_FORMS = ("shell", "call", *EFFECTS)
 
 

@@ -34,13 +34,8 @@ def formatted(source: Source) -> str:
                 and previous not in ("when", "not", "and", "or", "(")
             )
             glued = tight or call or (token in ",:;)]}" and not closes_block)
-            text += (
-                f"  {token.rstrip()}"
-                if token[0] == "#" and text
-                else token.rstrip()
-                if glued
-                else f" {token}"
-            )
+            space = "  " if token[0] == "#" and text else "" if glued else " "
+            text += space + token.rstrip()
             block = (
                 token == "{"
                 and not brackets

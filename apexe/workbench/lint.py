@@ -14,7 +14,7 @@ from apexe.core.errors import Position
 from apexe.engine import Engine
 from apexe.engine.describer import EFFECT_TOOL
 from apexe.policy.conditions import attributes_in, compile_condition
-from apexe.policy.model import Rule
+from apexe.policy.model import PATH_EFFECTS, Rule
 from apexe.policy.syntax import Text
 
 
@@ -125,18 +125,16 @@ def _overruled(engine: Engine, number: int, kind: str, pattern: Text | None) -> 
         found = [table.match(each)[0] for each in effects if each]
         must = frozenset.intersection(*found) if found else must
         if pattern.text in (each.text for each in rule.exceptions) and (
-            rule.verdict == "allow" or kind not in ("read", "write", "delete")
+            rule.verdict == "allow" or kind not in PATH_EFFECTS
         ):
             return "it is its own exception"
     for other in (rules[tag >> 1] for tag in sorted(must) if not tag & 1):
         # A relative path that tightens reaches further than its example in the workspace.
         whole = (
             rule.verdict == "allow"
-            or kind not in ("read", "write", "delete")
+            or kind not in PATH_EFFECTS
             or other.patterns is None
-        )
-        whole |= bool(pattern) and getattr(pattern, "text", "") in (
-            each.text for each in other.patterns or ()
+            or any(pattern and each.text == pattern.text for each in other.patterns)
         )
         if (
             whole

@@ -73,26 +73,18 @@ def verify(files: Sequence[str], start: str = GENESIS, head: str | None = None) 
         if not (line := raw.rstrip()):
             continue
         body, digest = line[:-_END], line[-66:-2]
-        if (
-            hashlib.sha256(body).hexdigest().encode() != digest
-            or line[-_END:-66] + line[-2:] != b',"hash":""}'
-        ):
+        sealed = line[-_END:-66] + line[-2:] == b',"hash":""}'
+        if not sealed or hashlib.sha256(body).hexdigest().encode() != digest:
             if not raw.endswith(b"\n") and name == files[-1] and b',"hash":"' not in line[-_END:]:
                 break  # Half a record, whose writer died before its program could start.
-            return Verification(
-                count, previous.decode(), f"{name}:{number}: this record was changed"
-            )
-        if body[-65:-1] != previous:
-            return Verification(
-                count,
-                previous.decode(),
-                f"{name}:{number}: the record before this one is missing or out of place"
-                + "; if it was archived, give its hash as --start" * (not count),
-            )
-        previous, count = digest, count + 1
-        passed = passed or digest == wanted
-    return Verification(
-        count,
-        previous.decode(),
-        "" if passed else "no record has that head hash: the trail was shortened or rewritten",
-    )
+            fault = "this record was changed"
+        elif body[-65:-1] != previous:
+            fault = "the record before this one is missing or out of place"
+            fault += "" if count else "; if it was archived, give its hash as --start"
+        else:
+            previous, count = digest, count + 1
+            passed = passed or digest == wanted
+            continue
+        return Verification(count, previous.decode(), f"{name}:{number}: {fault}")
+    fault = "" if passed else "no record has that head hash: the trail was shortened or rewritten"
+    return Verification(count, previous.decode(), fault)

@@ -16,7 +16,7 @@ from apexe.engine import Engine
 from apexe.engine.describer import EFFECT_TOOL
 from apexe.engine.policy_tests import case_call
 from apexe.engine.requests import read_trusted
-from apexe.policy.model import EFFECTS, Rule
+from apexe.policy.model import EFFECTS, PATH_EFFECTS, Rule
 from apexe.policy.printer import spell_condition
 from apexe.workbench.lint import example
 from apexe.workbench.records import Record
@@ -81,7 +81,7 @@ def _effects(record: Record) -> Iterator[Effect]:
                 port=each.get("port", UNKNOWN),
                 method=each.get("method", UNKNOWN),
             )
-        elif kind in ("read", "write", "delete"):
+        elif kind in PATH_EFFECTS:
             yield PathEffect(
                 kind,
                 subject,
