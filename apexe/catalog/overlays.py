@@ -14,6 +14,7 @@ from apexe.documents import Document, read_source
 VARIANTS = ("gnu", "bsd", "apple", "busybox", "unknown")
 PLATFORM = {"darwin": "macos"}.get(sys.platform, sys.platform.rstrip("0123456789"))
 
+_VERSIONS = ("1.0", "1.1")
 _ENTRY = re.compile(r"""(?:^|[{,])[ \t]*["']?entry["']?\s*:""", re.M | re.I)
 _TEXT = {"type": "string"}
 _NAME = {"type": "string", "empty": False, "required": True}
@@ -51,7 +52,16 @@ _PROBE = _map(
 )
 _SCHEMA = {
     "$schema": _TEXT,
-    "schema_version": {"required": True, "allowed": ["1.0", 1.0], "type": ["string", "float"]},
+    "schema_version": {
+        "required": True,
+        "allowed": [*_VERSIONS, *map(float, _VERSIONS)],
+        "type": ["string", "float"],
+    },
+    # Version 1.1 adds what Rust apexe's shims need to know, and ours do not.
+    **{
+        key: {"type": "boolean"}
+        for key in ("cross_flag_ordering", "short_flag_bundling", "streaming_stdin_safe")
+    },
     "command": _NAME,
     "variant": _NAME | {"allowed": VARIANTS},
     "match": _map(platform=_TEXTS, probe=_PROBE, binary_globs=_TEXTS, version_range=_TEXT),

@@ -4,11 +4,18 @@ from typing import Any
 
 from apexe.core.call import Caller
 
+_KEYS = {"command", "tool", "args", "cwd", "surface", "caller", "dry_run"}
+_BY_LETTERS = {key.replace("_", ""): key for key in _KEYS}
+
 
 def read_request(data: Any) -> tuple[str, Any, str | None]:
     """Its tool, arguments and folder. Raises ValueError if it is no call."""
     if not isinstance(data, dict) or ("command" in data) == ("tool" in data):
         raise ValueError("it needs either `command` or `tool`")
+    for key in data.keys() - _KEYS:
+        # Other keys are the sender's own, but this one was meant for us.
+        if meant := _BY_LETTERS.get("".join(filter(str.isalpha, key)).lower()):
+            raise ValueError(f"write `{meant}`, not {key!r}")
     for key in ("command", "tool", "cwd", "surface"):
         if not isinstance(data.get(key, ""), str):
             raise ValueError(f"`{key}` must be text")

@@ -35,6 +35,7 @@ _SERVER = {
     "cwd": _TEXT,
     "url": _TEXT,
     "headers": _TEXTS,
+    "disabled": {"type": "boolean"},
 }
 _log = logging.getLogger("apexe")
 

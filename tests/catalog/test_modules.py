@@ -1,5 +1,6 @@
 """The builder and the parser agree, and so do a module and the shell."""
 
+import json
 import random
 import shlex
 
@@ -96,3 +97,9 @@ def test_a_module_and_the_same_command_in_a_shell_get_one_verdict(load):
 )
 def test_no_value_becomes_an_option(load, tool, args):
     assert load("default allow").check(tool, args).verdict == "deny"
+
+
+def test_an_overlay_of_version_1_1_loads(home):
+    overlay = {"schema_version": "1.1", "command": "cat", "variant": "gnu"}
+    (home / "cat.json").write_text(json.dumps(overlay | {"cross_flag_ordering": False}))
+    assert read_overlay(str(home / "cat.json")).data["command"] == "cat"

@@ -29,10 +29,11 @@ def test_batch_answers_every_line_in_order(apexe, project):
             "[" * 99999,
         ),
         '{"command": "cat \\ud800"}',
+        '{"command": "cat todo.txt", "CWD": "../notes"}',
     ]
     done = apexe("check", "--batch", stdin="\n".join(lines) + "\n")
     answers = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [each["verdict"] for each in answers] == ["allow", "ask", *["deny"] * 8]
+    assert [each["verdict"] for each in answers] == ["allow", "ask", *["deny"] * 9]
     assert not any("error" in each for each in answers)
     assert answers[0]["known"]
     assert answers[0]["effects"][1]["subject"] == f"{project}/src/app.py"
