@@ -5,9 +5,8 @@ import os
 import pickle
 import stat
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 _T = TypeVar("_T")
 
@@ -26,8 +25,7 @@ def file_stamp(path: str) -> tuple[object, ...]:
     return path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-@dataclass(frozen=True)
-class Cache:
+class Cache(NamedTuple):
     """It never causes a failure: what cannot be read is built again, and not kept if need be."""
 
     folder: str

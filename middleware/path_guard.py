@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from apexe import Call, Effect, Finding, Middleware, Next, PathEffect, Refused, Result, RunEffect
 
@@ -48,8 +48,7 @@ _OWN_COMMANDS = {"approve", "install", "uninstall", "shim"}
 _fold = str.casefold if sys.platform == "darwin" else str
 
 
-@dataclass(frozen=True)
-class Bound:
+class Bound(NamedTuple):
     because: str
     binds_readers: bool = False
 

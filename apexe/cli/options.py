@@ -3,7 +3,6 @@
 import argparse
 import os
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from apexe.catalog.modules import Module
 from apexe.core.call import Caller
@@ -118,9 +117,9 @@ def _with_flags(policy: Policy, args: argparse.Namespace) -> Policy:
         if all(spec.name != "approval" for spec in specs):
             raise ApexeError("--enable-approval needs an `approval` stage in the policy's chain")
         specs = [
-            replace(spec, options={**spec.options, "bindings": True})
+            spec._replace(options={**spec.options, "bindings": True})
             if spec.name == "approval"
             else spec
             for spec in specs
         ]
-    return replace(policy, chain=tuple(specs))
+    return policy._replace(chain=tuple(specs))

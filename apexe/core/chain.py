@@ -1,7 +1,7 @@
 """Folds the stages around an endpoint, so that no call can reach it unchecked."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from apexe.core import signals
 from apexe.core.call import Call, Next, Result
@@ -13,8 +13,7 @@ from apexe.core.text import printable
 Condition = Callable[[Call], bool | None]
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(NamedTuple):
     name: str
     middleware: Middleware
     condition: Condition | None = None

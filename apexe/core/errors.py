@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from apexe.core.decision import Decision
 from apexe.core.text import printable
@@ -21,8 +22,7 @@ class Source:
         return self.text.split("\n")
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
+class Position(NamedTuple):
     """A place in a source. Lines and columns count from 1."""
 
     source: Source

@@ -3,7 +3,6 @@
 import hashlib
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import Any
 
 from apexe.core.call import Caller
@@ -23,7 +22,7 @@ _FIXTURES: dict[str, Any] = {"files": (list, dict), "branch": str, "env": dict}
 def load_policy(name: str, read: loader.Reader = loader.read_statements) -> Policy:
     """The policy that `--policy NAME` means."""
     started = time.time_ns()
-    return replace(link(loader.read_files(loader.locate(name), read)), read_ns=started)
+    return link(loader.read_files(loader.locate(name), read))._replace(read_ns=started)
 
 
 def link(files: Sequence[File]) -> Policy:
@@ -132,7 +131,7 @@ class _Linker:
                 stage = stages[index]
                 same_condition = _shape(stage.condition) == _shape(kept.condition)
                 if same_condition and stage.options == kept.options:
-                    stages[index] = replace(stage, required=True, folder=kept.folder)
+                    stages[index] = stage._replace(required=True, folder=kept.folder)
                     break
             else:
                 hint = "give it the options and the condition that it has there"

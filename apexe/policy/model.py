@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from apexe.core.call import Caller
 from apexe.core.decision import Verdict
 from apexe.core.errors import Position
+from apexe.core.frozen import FrozenDict
 from apexe.policy.syntax import Expression, Text
 
 PATH_EFFECTS = ("read", "write", "delete")
@@ -16,8 +16,7 @@ MEANINGS = (*PATH_EFFECTS, "net", "shell", "use")
 CASE_FORMS = ("shell", "call", *EFFECTS)
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(NamedTuple):
     verdict: Verdict
     kinds: tuple[str, ...]
     patterns: tuple[Text, ...] | None
@@ -32,35 +31,31 @@ class Rule:
         return f"{os.path.basename(self.position.source.name)}:{self.position.line}"
 
 
-@dataclass(frozen=True)
-class StageSpec:
+class StageSpec(NamedTuple):
     name: str
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Any] = FrozenDict()
     condition: Expression | None = None
     required: bool = False
     position: Position | None = None
-    option_positions: Mapping[str, Position] = field(default_factory=dict)
+    option_positions: Mapping[str, Position] = FrozenDict()
     folder: str = "/"
     """Where the file that names it lies."""
 
 
-@dataclass(frozen=True)
-class Plugin:
+class Plugin(NamedTuple):
     reference: str
     folder: str
     position: Position
 
 
-@dataclass(frozen=True)
-class ToolMap:
+class ToolMap(NamedTuple):
     pattern: str
     meanings: tuple[tuple[str, str], ...]
     """Each is one of MEANINGS with an argument's dotted name, or for `use` its kind."""
     position: Position
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     verdict: Verdict
     form: str
     subject: str
@@ -69,19 +64,17 @@ class Case:
     position: Position
 
 
-@dataclass(frozen=True)
-class PolicyTest:
+class PolicyTest(NamedTuple):
     name: str
     cases: tuple[Case, ...]
     position: Position
     included: bool
     """It stands in an included file, whose verdicts the including one may tighten."""
-    given: Mapping[str, Any] = field(default_factory=dict)
+    given: Mapping[str, Any] = FrozenDict()
     """Its fixture: `files`, `branch` and `env`."""
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(NamedTuple):
     name: str
     """An absolute path, or `apexe:NAME`."""
     files: tuple[str, ...]

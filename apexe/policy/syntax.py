@@ -1,8 +1,7 @@
 """One policy file as it was written. Both readers give these statements."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from apexe.core.decision import Verdict
 from apexe.core.errors import Position
@@ -21,16 +20,14 @@ def quantity(text: str) -> int | float | None:
     return number * UNITS[match[2]] if match[2] else number
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(NamedTuple):
     """A word or a string that is not a value: a name that is being defined, a key, a file."""
 
     text: str
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Scalar:
+class Scalar(NamedTuple):
     value: Any
     position: Position
     spelled: str = ""
@@ -39,22 +36,19 @@ class Scalar:
     """In a syntax where text looks like a name: what to write if a `let` has this name."""
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(NamedTuple):
     """A `let`, or in a condition also an attribute."""
 
     name: str
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Items:
+class Items(NamedTuple):
     items: tuple["Value", ...]
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Pairs:
+class Pairs(NamedTuple):
     pairs: tuple[tuple[Text, "Value"], ...]
     position: Position
 
@@ -62,8 +56,7 @@ class Pairs:
 Value = Scalar | Name | Items | Pairs
 
 
-@dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(NamedTuple):
     operator: str
     operands: tuple["Expression", ...]
     position: Position
@@ -72,14 +65,12 @@ class Operation:
 Expression = Value | Operation
 
 
-@dataclass(frozen=True, slots=True)
-class Include:
+class Include(NamedTuple):
     file: str
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Let:
+class Let(NamedTuple):
     name: str
     value: Value
     position: Position
@@ -87,14 +78,12 @@ class Let:
     extends: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Default:
+class Default(NamedTuple):
     verdict: Verdict
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Plugin:
+class Plugin(NamedTuple):
     """A `middleware` line."""
 
     name: str
@@ -102,8 +91,7 @@ class Plugin:
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Stage:
+class Stage(NamedTuple):
     name: str
     options: Pairs
     condition: Expression | None
@@ -111,14 +99,12 @@ class Stage:
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Chain:
+class Chain(NamedTuple):
     stages: tuple[Stage, ...]
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
+class Rule(NamedTuple):
     verdict: Verdict
     effects: tuple[Text, ...]
     patterns: tuple[Value, ...] | None
@@ -129,15 +115,13 @@ class Rule:
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Map:
+class Map(NamedTuple):
     tool: str
     entries: tuple[tuple[Text, Value], ...]
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
+class Case(NamedTuple):
     verdict: Verdict
     form: Text
     subject: str
@@ -146,8 +130,7 @@ class Case:
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Test:
+class Test(NamedTuple):
     name: str
     cases: tuple[Case, ...]
     position: Position

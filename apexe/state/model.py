@@ -1,7 +1,7 @@
 """What every store offers. One that cannot be reached raises StateUnavailable."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from apexe.core import middleware
 from apexe.core.call import Answer, Caller
@@ -53,8 +53,7 @@ class Tasks(Protocol):
     def newest(self, owner: str) -> list[bytes]: ...
 
 
-@dataclass(frozen=True)
-class State:
+class State(NamedTuple):
     approvals: Approvals
     limits: middleware.Limits
     tasks: Tasks

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 import yaml
@@ -36,11 +35,9 @@ def converted(source: Source, to: str) -> str:
 def _leaves(part: Any) -> Iterator[Scalar | Name]:
     if isinstance(part, Scalar | Name):
         yield part
-    elif isinstance(part, list | tuple):
+    elif isinstance(part, list | tuple) and not isinstance(part, Position):
         for each in part:
             yield from _leaves(each)
-    elif is_dataclass(part) and not isinstance(part, Position):
-        yield from _leaves([getattr(part, field.name) for field in fields(part)])
 
 
 def as_apx(statements: Iterable[Statement]) -> str:

@@ -10,6 +10,7 @@ from apexe import InvalidCall
 from apexe.catalog import shipped
 from apexe.catalog.builder import build_argv
 from apexe.catalog.modules import Module
+from apexe.catalog.overlays import read_overlay
 from apexe.catalog.parser import parse_argv
 from apexe.catalog.schema import input_schema
 from tests.conftest import TEAM
