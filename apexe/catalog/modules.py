@@ -112,8 +112,7 @@ def guessed_program(name: str, modules: Iterable[Module]) -> Command | None:
     """What a program's modules say about it, as a catalog entry."""
     program = None
     for module in modules:
-        if module.program == name:
-            program = _graft(program or Command(name), module.words, module.command)
+        program = _graft(program or Command(name), module.words, module.command)
     return program
 
 

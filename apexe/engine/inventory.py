@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
@@ -72,7 +73,12 @@ def build_catalog(config: Config, modules: Iterable[Module]) -> Catalog:
         if files
         else {}
     )
-    return Catalog(overlays.get, shipped_entry, partial(guessed_program, modules=modules))
+    by_program = defaultdict(list)
+    for module in modules:
+        by_program[module.program].append(module)
+    return Catalog(
+        overlays.get, shipped_entry, lambda name: guessed_program(name, by_program.get(name, ()))
+    )
 
 
 def find_places(workspace: str | os.PathLike[str]) -> Places:
