@@ -1,26 +1,28 @@
 """`apexe scan`: programs to modules."""
 
 import argparse
+import contextlib
 import json
 import os
 import sys
 from collections import Counter
 from typing import Any
 
-from apexe.cache import Cache, write_atomically
-from apexe.catalog.bindings import binding_files, parse_binding
+from apexe.cache import Cache, file_stamp, write_atomically
+from apexe.catalog import shipped
+from apexe.catalog.bindings import binding_files
 from apexe.catalog.overlays import overlay_files, read_overlay
 from apexe.cli.table import table
+from apexe.config import Config
 from apexe.core import signals
-from apexe.core.errors import ApexeError, Source
+from apexe.core.errors import ApexeError
 from apexe.core.text import printable
 from apexe.documents import Document
-from apexe.engine.inventory import build_catalog
-from apexe.scanner import outputs
-from apexe.scanner.model import ScannedProgram
-from apexe.scanner.outputs import Binding
+from apexe.scanner.model import Binding, ScannedProgram
 from apexe.scanner.probes import TIMEOUT
+from apexe.scanner.report import report
 from apexe.scanner.scan import Scan
+from apexe.scanner.skills import skill
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -80,21 +82,23 @@ def run(args: argparse.Namespace) -> int:
         for tool, each in outcomes.items()
         if isinstance(each, ApexeError)
     ]
-    catalog, taken = build_catalog(config, ()), set[str]()
-    bindings = [each for program in programs for each in outputs.bindings(program, catalog, taken)]
     warnings = [warning for program in programs for warning in program.warnings]
-    for binding in [*bindings]:
-        if fault := _fault(binding):
-            bindings.remove(binding)
-            (problems if args.verify else warnings).append(
-                f"{binding['module_id']} was left out: {fault}"
-            )
-    _report(args, programs, bindings)
+    bindings = []
+    for binding in _bindings(args, programs):
+        if binding.fault:
+            faults = problems if args.verify else warnings
+            faults.append(f"{binding.id} was left out: {binding.fault}")
+        else:
+            bindings.append(binding)
+    _print(args.format, programs, bindings)
     if bindings and not args.dry_run:
-        _write(args, programs, bindings)
+        _write_bindings(args, bindings)
+        _write_acl(config, bindings)
+        for program in programs if args.starter_overlay else ():
+            _write_starter(config, program)
     for label, lines in (("Warning", warnings), ("Error", problems)):
         for line in lines:
-            print(f"{label}: {printable(line)}", file=sys.stderr)
+            _note(f"{label}: {line}")
     return 1 if problems else 0
 
 
@@ -113,109 +117,91 @@ def _overlays(args: argparse.Namespace) -> list[dict[str, Any]]:
     ]
 
 
-def _fault(binding: Binding) -> str:
-    try:
-        for module in parse_binding(
-            Document(Source(binding["module_id"], ""), {"bindings": [binding]})
-        ):
-            module.check_schema()
-    except ApexeError as error:
-        return getattr(error, "message", str(error))
-    return ""
-
-
-def _write(
-    args: argparse.Namespace, programs: list[ScannedProgram], bindings: list[Binding]
-) -> None:
+def _bindings(args: argparse.Namespace, programs: list[ScannedProgram]) -> list[Binding]:
+    """They are kept, so that a scan that finds nothing new need not even import what makes them."""
     config = args.config
-    written = set()
-    # Writing YAML is half the work of a scan that finds nothing new.
-    texts = Cache(config.cache_dir).get(
-        f"yaml-{programs[0].name}",
-        json.dumps(bindings),
-        lambda: [outputs.as_yaml({"spec_version": "1.0", "bindings": [each]}) for each in bindings],
+    cache, name = Cache(config.cache_dir), f"scanned-{'-'.join(each.name for each in programs)}"
+    key = (
+        [(each.stamp, each.overlay) for each in programs],
+        [*map(file_stamp, overlay_files(config.overlay_folders))],
+        shipped.stamp(),
     )
-    for binding, text in zip(bindings, texts, strict=True):
-        name = binding["module_id"]
-        written.add(path := os.path.join(config.bindings_dir, f"{name}.binding.yaml"))
-        write_atomically(path, text.encode())
+    kept: list[Binding] | None = cache.find(name, key)
+    if kept is not None:
+        return kept
+    from apexe.engine.inventory import build_catalog
+    from apexe.scanner.bindings import bindings
+
+    made = bindings(programs, build_catalog(config, ()))
+    return made if args.dry_run else cache.put(name, key, made)
+
+
+def _print(form: str, programs: list[ScannedProgram], bindings: list[Binding]) -> None:
+    if form == "json":
+        print(json.dumps(report(programs, bindings)))
+    elif form == "yaml":
+        from apexe.scanner.yaml_text import as_yaml
+
+        print(as_yaml(report(programs, bindings)))
+    elif bindings:
+        rows = [("MODULE", "RISK", "ARGUMENTS", "DESCRIPTION")]
+        for each in bindings:
+            count = len(each.fields["input_schema"]["properties"])
+            rows.append((each.id, each.risk, str(count), each.fields["description"][:70]))
+        print(table(rows))
+
+
+def _write(path: str, text: str) -> None:
+    """A file that would not change keeps its date, and so its place in the cache."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        if file.read() == text.encode():
+            return
+    write_atomically(path, text.encode())
+
+
+def _write_bindings(args: argparse.Namespace, bindings: list[Binding]) -> None:
+    folder = args.config.bindings_dir
+    paths = {os.path.join(folder, f"{each.id}.binding.yaml"): each for each in bindings}
+    for path, binding in paths.items():
+        _write(path, binding.text)
         if args.skills_dir:
-            write_atomically(
-                os.path.join(args.skills_dir, ".claude/skills", name, "SKILL.md"),
-                outputs.skill(binding).encode(),
-            )
-    others = len(set(binding_files(config.bindings_dir)) - written)
-    notes = [
-        f"Wrote {len(written)} bindings to {config.bindings_dir}"
-        + (f", beside {others} others." if others else ".")
-    ]
-    if acl := outputs.merged_acl(config.acl_file, bindings):
-        if os.path.exists(config.acl_file):
-            with open(config.acl_file, "rb") as file:
-                if b"#" in (before := file.read()):
-                    write_atomically(f"{config.acl_file}.before-scan", before)
-                    notes.append(f"Your comments are kept in {config.acl_file}.before-scan.")
-        write_atomically(config.acl_file, acl.encode())
-    for program in programs if args.starter_overlay else ():
-        path = os.path.join(config.overlay_folders[-1], f"{program.name}.yaml")
-        if os.path.lexists(path):
-            notes.append(f"{path} exists, and was left as it is.")
-        else:
-            write_atomically(path, outputs.starter_overlay(program).encode())
-            notes.append(f"Review {path}, then remove its `draft` line.")
-    print(*map(printable, notes), sep="\n", file=sys.stderr)
+            path = os.path.join(args.skills_dir, ".claude/skills", binding.id, "SKILL.md")
+            _write(path, skill(binding.fields))
+    others = len(set(binding_files(folder)).difference(paths))
+    _note(f"Wrote {len(paths)} bindings to {folder}{f', beside {others} others' * bool(others)}.")
 
 
-def _report(
-    args: argparse.Namespace, programs: list[ScannedProgram], bindings: list[Binding]
-) -> None:
-    if args.format == "table":
-        rows = [
-            (
-                each["module_id"],
-                outputs.risk(each),
-                str(len(each["input_schema"]["properties"])),
-                each["description"][:70],
-            )
-            for each in bindings
-        ]
-        if rows:
-            print(table([("MODULE", "RISK", "ARGUMENTS", "DESCRIPTION"), *rows]))
+def _write_acl(config: Config, bindings: list[Binding]) -> None:
+    cache, path = Cache(config.cache_dir), config.acl_file
+    risks = {each.id: each.filed_as for each in bindings}
+    name, exists = f"filed-{bindings[0].id}", os.path.exists(path)
+    if exists and cache.find(name, (file_stamp(path), risks)):
         return
-    report = {
-        "tools": [
-            {
-                "name": each.name,
-                "binary_path": each.binary,
-                "version": each.version,
-                "variant": each.variant,
-                "cached": each.cached,
-                "overlay": {
-                    key: each.overlay[key]
-                    for key in ("mode", "confidence", "provenance")
-                    if key in each.overlay
-                }
-                if each.overlay
-                else None,
-                "warnings": each.warnings,
-            }
-            for each in programs
-        ],
-        "commands": [
-            {
-                "id": each["module_id"],
-                "command": " ".join(each["metadata"]["command_path"]),
-                "risk": outputs.risk(each),
-            }
-            | {
-                key: each[key]
-                for key in ("description", "input_schema", "output_schema", "examples")
-            }
-            for each in bindings
-        ],
-        "grammar": [entry for program in programs for entry in outputs.grammar(program)],
-    }
-    print(json.dumps(report) if args.format == "json" else outputs.as_yaml(report))
+    from apexe.scanner.acl import merged_acl
+
+    if acl := merged_acl(path, risks):
+        if exists:
+            with open(path, "rb") as file:
+                if b"#" in (before := file.read()):
+                    write_atomically(f"{path}.before-scan", before)
+                    _note(f"Your comments are kept in {path}.before-scan.")
+        _write(path, acl)
+    cache.put(name, (file_stamp(path), risks), True)
+
+
+def _write_starter(config: Config, program: ScannedProgram) -> None:
+    from apexe.scanner.starter import starter_overlay
+
+    path = os.path.join(config.overlay_folders[-1], f"{program.name}.yaml")
+    if os.path.lexists(path):
+        _note(f"{path} exists, and was left as it is.")
+    else:
+        _write(path, starter_overlay(program))
+        _note(f"Review {path}, then remove its `draft` line.")
+
+
+def _note(line: str) -> None:
+    print(printable(line), file=sys.stderr)
 
 
 class _Progress:

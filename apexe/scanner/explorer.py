@@ -3,20 +3,19 @@
 import asyncio
 import re
 
-from apexe.core.call import Result
 from apexe.core.errors import ApexeError, Failed
 from apexe.scanner.completions import read_completions
 from apexe.scanner.manual import manual_folders, read_manual
 from apexe.scanner.model import Page, ScannedCommand
 from apexe.scanner.probes import Prober
 from apexe.scanner.styles import parser_for
+from apexe.scanner.text import text_of
 
 MAX_COMMANDS = 3000
-_LOOKS_LIKE_HELP = re.compile(r"usage|synopsis|^\s+--?\w.*  |commands", re.I | re.M)
-
-
-def text_of(result: Result) -> str:
-    return f"{result.stdout}\n{result.stderr}" if result.stdout.strip() else result.stderr
+_LOOKS_LIKE_HELP = re.compile(r"usage|synopsis|^[ \t]+--?\w.*  |commands", re.I | re.M)
+_REPEATS = re.compile(
+    r"(?:can|may) be (?:repeated|(?:given|specified|used) (?:(?:multiple|several) times|more than))"
+)
 
 
 class Explorer:
@@ -30,7 +29,10 @@ class Explorer:
         self.room = MAX_COMMANDS
 
     async def ask(self, *words: str) -> str:
-        return text_of(await self.prober.ask(self.name, [self.binary, *words]))
+        text = text_of(await self.prober.ask(self.name, [self.binary, *words]))
+        # A default may show where the probe ran.
+        scratch = self.prober.scratch
+        return text.replace(f"{scratch}/home", "~").replace(f"{scratch}/work", ".")
 
     async def program(self) -> ScannedCommand:
         words = (self.name,)
@@ -111,7 +113,10 @@ def _join(page: Page, manual: Page | None) -> None:
                 and each.spellings[0].startswith("--")
             ):
                 each.takes, each.placeholder = flag.takes, flag.placeholder
-            each.description = each.description or flag.description
+            each.repeats |= each.takes == flag.takes and bool(_REPEATS.search(flag.description))
+            # In a row of several flags, what follows the first does not describe it.
+            if each.description[:1] in ("", "-"):
+                each.description = flag.description
         twin = next((each for each in known if each.takes == flag.takes), None)
         if twin:
             twin.spellings += new

@@ -7,28 +7,35 @@ from typing import Any
 from apexe.catalog.model import Command, Flag, Operand, Role, Syntax, ValueType, flag_name
 from apexe.catalog.roles import PATH_ACTIONS
 from apexe.core.effects import Traits
-from apexe.scanner.model import ScannedCommand, ScannedFlag, ScannedOperand
+from apexe.scanner.model import Page, ScannedCommand, ScannedFlag, ScannedOperand
 
-_READONLY = (
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_READONLY = _words(
     "list ls show get status info version help describe view cat log diff search find check "
     "inspect display print whoami top ps"
 )
-_DESTRUCTIVE = "delete rm remove destroy purge drop kill prune clean reset format wipe erase"
-_IDEMPOTENT = "get list show status info describe version help check"
-_OPEN_WORLD = (
+_DESTRUCTIVE = _words(
+    "delete rm remove destroy purge drop kill prune clean reset format wipe erase"
+)
+_IDEMPOTENT = _words("get list show status info describe version help check")
+_OPEN_WORLD = _words(
     "push pull fetch clone publish upload download install uninstall deploy sync login logout"
 )
-_LAUNCHERS = (
+_LAUNCHERS = _words(
     "env xargs nice ionice nohup timeout chroot setsid stdbuf script watch time sudo doas su"
 )
-_CLIENTS = "curl wget ssh scp sftp rsync nc netcat telnet ftp http httpie wscat"
-_ESCALATING = (
-    "--force -f --hard --recursive -r --all --prune --no-preserve-root --cascade --purge --yes -y"
-)
+_CLIENTS = _words("curl wget ssh scp sftp rsync nc netcat telnet ftp http httpie wscat")
+_FORCING = _words("--force -f --hard --prune --no-preserve-root --cascade --purge --yes -y")
+_WIDENING = _words("--recursive -r --all")
 
 _PATH = re.compile(
     r"(?i)file|path|dir|folder|archive|^(?:src|source|dest|destination|target|input|output|log)s?$"
 )
+_NO_PATH = re.compile(r"(?i)profile|direct(?!or)|redir|format|type")
 _URL = re.compile(r"(?i)^ur[li]s?$|[-_ ]ur[li]$")
 _INTEGER = re.compile(r"(?i)n|num|number|count|u?int\d*|integer(?: range.*)?|#|jobs|depth|port")
 _SENSITIVE = re.compile(r"(?i)passw(?:or)?d|passphrase|secret|token|api[-_ ]?key|credential|bearer")
@@ -47,7 +54,10 @@ _TYPES: dict[str, ValueType] = {
 }
 _LAUNCHING = ("run", "shell", "code")
 _BEYOND_READING = ("write", "edit", "delete", "move", "destination", "unpack", "patch", "net")
-_CHANGING = "delete remove destroy purge prune erase wipe write"
+_CHANGING = _words("delete remove destroy purge prune erase wipe write")
+_COMMAND_WORDS = _words("command cmd prog program")
+_LIST_WORDS = _words("strings stringArray stringSlice stringToString list")
+_VAGUE_WORDS = _words("string str text val value arg")
 _MAX_SUMMARY = 200
 
 
@@ -57,19 +67,9 @@ def command_of(
     """`entry` is the catalog's word on this same command, which beats any guess."""
     page = scanned.page
     traits = _traits(scanned.words, entry)
-    flags = [
-        _flag(flag, entry, traits.readonly, page.style)
-        for flag in page.flags
-        if flag.spellings and "--help" not in flag.spellings
-    ]
-    by_spelling = {spelling: flag.name for flag in flags for spelling in flag.spellings}
-    flags = [
-        replace(
-            flag,
-            conflicts=tuple(by_spelling[each] for each in flag.conflicts if each in by_spelling),
-        )
-        for flag in flags
-    ]
+    shown = [flag for flag in page.flags if flag.spellings and "--help" not in flag.spellings]
+    names = {each: flag_name(tuple(flag.spellings)) for flag in shown for each in flag.spellings}
+    flags = [_flag(flag, page, entry, traits.readonly, names) for flag in shown]
     operands = [*map(_operand, page.operands)]
     if (
         entry
@@ -82,8 +82,7 @@ def command_of(
         subcommand = Operand(
             name="subcommand",
             summary=f"One of: {', '.join(page.subcommands)}"[:400],
-            # git's usage lists the flags of the subcommands, and not of the group.
-            placement="before-flags" if page.style == "git" and scanned.words[1:] else None,
+            placement="before-flags" if page.flags_follow_subcommand else None,
         )
         operands = [] if scanned.children else [subcommand, Operand(name="arguments", repeats=True)]
     if page.subcommands and operands:
@@ -105,18 +104,18 @@ def command_of(
 
 def _traits(words: tuple[str, ...], entry: Command | None) -> Traits:
     program, leaf = words[0].lower(), words[-1].lower()
-    launches = program in _LAUNCHERS.split()
-    open_world = leaf in _OPEN_WORLD.split() or program in _CLIENTS.split()
+    launches = program in _LAUNCHERS
+    open_world = leaf in _OPEN_WORLD or program in _CLIENTS
     # A look at a remote asks the host, unless the catalog says that its answer never changes.
     if "remote" in re.split("[- ]", " ".join(words[1:])):
         open_world |= not (entry and entry.traits.idempotent) and (
-            entry.traits.readonly if entry else leaf in _READONLY.split()
+            entry.traits.readonly if entry else leaf in _READONLY
         )
     if entry is None:
         return Traits(
-            leaf in _READONLY.split() and not launches,
-            leaf in _DESTRUCTIVE.split() or launches,
-            leaf in _IDEMPOTENT.split(),
+            leaf in _READONLY and not launches,
+            leaf in _DESTRUCTIVE or launches,
+            leaf in _IDEMPOTENT,
             open_world,
         )
     actions = {
@@ -134,7 +133,7 @@ def _traits(words: tuple[str, ...], entry: Command | None) -> Traits:
     ) and words[1:] != ("config",)
     return Traits(
         entry.traits.readonly and harmless,
-        entry.traits.destructive or launches or leaf in _DESTRUCTIVE.split(),
+        entry.traits.destructive or launches or leaf in _DESTRUCTIVE,
         entry.traits.idempotent and not launches,
         entry.traits.open_world or open_world or "net" in actions,
     )
@@ -158,23 +157,9 @@ def _type(placeholder: str, name: str, stated: dict[str, Any]) -> ValueType:
         return "integer"
     if re.fullmatch(r"(?i)float\d*", placeholder):
         return "number"
-    vague = placeholder.lower() in (
-        "",
-        "string",
-        "str",
-        "text",
-        "val",
-        "value",
-        "arg",
-        name.lower(),
-    )
-    named = _PATH.search(name if vague else placeholder)
-    return (
-        "path"
-        if named
-        and not re.search(r"(?i)profile|direct(?!or)|redir|format|type", name + placeholder)
-        else "string"
-    )
+    vague = not placeholder or placeholder.lower() in _VAGUE_WORDS
+    named = _PATH.search(name if vague or placeholder.lower() == name.lower() else placeholder)
+    return "path" if named and not _NO_PATH.search(name + placeholder) else "string"
 
 
 def _choices(flag: ScannedFlag) -> tuple[str, ...]:
@@ -194,63 +179,70 @@ def _choices(flag: ScannedFlag) -> tuple[str, ...]:
     )
 
 
-def _does_more_than_read(name: str, kind: ValueType, known: Flag | None) -> bool:
+def _escalates(scanned: ScannedFlag, kind: ValueType, known: Flag | None, readonly: bool) -> bool:
+    """Whether a call that sends it needs approval."""
+    if known and known.escalates:
+        return True
+    spelling, name = scanned.spellings[-1], flag_name(tuple(scanned.spellings))
+    if not readonly:
+        return spelling in _FORCING or spelling in _WIDENING
+    # To read more is still to read, so here only what goes beyond reading counts.
+    if known:
+        return any(
+            role.action in _BEYOND_READING
+            or (role.action == "not" and "readonly" in role.modifiers)
+            or (role.action == "is" and bool({"destructive", "open_world"} & role.options.keys()))
+            for role in known.roles
+        )
+    return (
+        spelling in _FORCING
+        or name in _CHANGING
+        or name.startswith(("delete_", "write_"))
+        or (kind == "path" and name.partition("_")[0] in ("out", "output"))
+    )
+
+
+def _launches(scanned: ScannedFlag, name: str, known: Flag | None) -> bool:
+    if name in ("exec", "execdir", "ok", "okdir"):
+        return True
     if known is None:
-        writes = kind == "path" and name.partition("_")[0] in ("out", "output")
-        return writes or name in _CHANGING.split() or name.startswith(("delete_", "write_"))
+        return scanned.takes != "none" and scanned.placeholder.lower() in _COMMAND_WORDS
     return any(
-        role.action in _BEYOND_READING
-        or (role.action == "not" and "readonly" in role.modifiers)
-        or (role.action == "is" and bool({"destructive", "open_world"} & role.options.keys()))
+        role.action in _LAUNCHING and not {"skip", "match"} & role.options.keys()
         for role in known.roles
     )
 
 
-def _flag(scanned: ScannedFlag, entry: Command | None, readonly: bool, style: str) -> Flag:
+def _flag(
+    scanned: ScannedFlag, page: Page, entry: Command | None, readonly: bool, names: dict[str, str]
+) -> Flag:
     spellings, stated, text = tuple(scanned.spellings), scanned.stated, scanned.description
-    name = flag_name(spellings)
-    known = (
-        next(filter(None, (entry.by_spelling.get(each) for each in spellings)), None)
-        if entry
-        else None
-    )
-    roles = known.roles if known else ()
+    name, valued = flag_name(spellings), scanned.takes != "none"
+    known = next(filter(None, map(entry.by_spelling.get, spellings)), None) if entry else None
     kind = _type(scanned.placeholder, name, stated)
-    if (
-        known
-        and not stated.get("type")
-        and kind == "path"
-        and not any(role.action in PATH_ACTIONS for role in roles)
-    ):
-        kind = "string"
-    valued = scanned.takes != "none"
-    launches = any(
-        role.action in _LAUNCHING and not {"skip", "match"} & role.options.keys() for role in roles
-    )
-    launches |= (
-        known is None
-        and valued
-        and bool(re.fullmatch(r"(?i)command|cmd|prog(?:ram)?", scanned.placeholder))
-    )
-    launches |= name in ("exec", "execdir", "ok", "okdir")
-    escalates = bool(known and known.escalates) or any(
-        each in _ESCALATING.split() for each in spellings[-1:]
-    )
-    escalates |= readonly and _does_more_than_read(name, kind, known)
-    default = stated.get("default") or next(iter(_DEFAULT.findall(text)), None)
+    if kind == "path" and known and not stated.get("type"):
+        kind = "path" if any(role.action in PATH_ACTIONS for role in known.roles) else "string"
+    default = stated.get("default") or (valued and next(iter(_DEFAULT.findall(text)), None)) or None
     if kind == "integer":
         default = int(default) if default and re.fullmatch(r"-?\d{1,15}", default) else None
-    repeats = (
+    repeats = valued and (
         scanned.repeats
         or scanned.arity > 1
+        or bool(known and known.repeats)
+        or scanned.placeholder in _LIST_WORDS
         or bool(_REPEATS.search(text))
-        or bool(re.fullmatch(r"strings|string(?:Array|Slice|ToString)|list", scanned.placeholder))
     )
+    launches, escalates = (
+        _launches(scanned, name, known),
+        _escalates(scanned, kind, known, readonly),
+    )
+    if "risk" in stated:
+        launches, escalates = stated["risk"] == "executes", stated["risk"] == "escalates"
     return Flag(
         name=name,
         spellings=spellings,
         takes="required" if scanned.greedy else scanned.takes,
-        attached=style == "git" and scanned.attached and scanned.takes == "required",
+        attached=page.attaches_values and scanned.attached and scanned.takes == "required",
         arity=scanned.arity,
         greedy=scanned.greedy,
         confirmed=known is not None
@@ -259,19 +251,17 @@ def _flag(scanned: ScannedFlag, entry: Command | None, readonly: bool, style: st
         and not any(each.startswith("--") for each in spellings),
         summary=_summary(text),
         type=kind,
-        choices=_choices(scanned),
+        choices=_choices(scanned) if valued else (),
         default=default if valued and kind != "number" and not repeats else None,
         required=scanned.required or (valued and "[required]" in text),
-        repeats=valued and (repeats or bool(known and known.repeats)),
+        repeats=repeats,
         sensitive=valued
         and kind != "path"
         and bool(_SENSITIVE.search(f"{name} {scanned.placeholder} {text[:60]}")),
-        conflicts=tuple(stated.get("conflicts_with", ())),
+        conflicts=tuple(names[each] for each in stated.get("conflicts_with", ()) if each in names),
         placement="before-operands" if stated.get("before_operands") else None,
-        roles=(Role("code"),)
-        if stated.get("risk", "executes" if launches else "") == "executes"
-        else (),
-        escalates=stated.get("risk", "escalates" if escalates else "") == "escalates",
+        roles=(Role("code"),) if launches else (),
+        escalates=escalates,
     )
 
 

@@ -1,10 +1,13 @@
 """What a scan has found, with where each part came from."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from apexe.catalog.model import Takes
+
+PARSER_GROUP = "apexe.help_parsers"
 
 
 @dataclass
@@ -56,9 +59,10 @@ class Page:
     end_of_options: bool = False
     runs_alone: bool = False
     """It has subcommands, and also does something without one."""
-
-    def flag(self, spelling: str) -> ScannedFlag | None:
-        return next((flag for flag in self.flags if spelling in flag.spellings), None)
+    attaches_values: bool = False
+    """A flag that is shown as `--flag=VALUE` takes its value in no other way."""
+    flags_follow_subcommand: bool = False
+    """Its flags are really those of its subcommands."""
 
 
 @dataclass
@@ -83,7 +87,32 @@ class ScannedProgram:
     overlay: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     cached: bool = False
+    stamp: bytes = field(default_factory=lambda: os.urandom(16))
+    """It stays the same until the program is probed again."""
 
     @property
     def name(self) -> str:
         return self.root.words[0]
+
+
+@dataclass
+class Binding:
+    id: str
+    fields: dict[str, Any]
+    text: str
+    """The file that holds it."""
+    fault: str
+    """Why it would not load, if it would not."""
+    reads: bool
+    """It only reads, unless it is sent a flag that needs approval."""
+
+    @property
+    def risk(self) -> str:
+        traits = ("destructive", "open_world", "readonly")
+        holding = (each for each in traits if self.fields["annotations"][each])
+        return next(holding, "write").replace("_", "-")
+
+    @property
+    def filed_as(self) -> str:
+        """Its place in `acl.yaml`."""
+        return "readonly" if self.reads and self.risk == "write" else self.risk

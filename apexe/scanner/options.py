@@ -11,7 +11,10 @@ _LONG = r"--(?:\[[a-z]+-?\])?[A-Za-z0-9][\w.+-]*(?<![.])(?:\[-[\w-]+\]|\[[a-z]{1
 SPELLING = rf"(?:{_LONG}|-(?:\[no-?\])?[A-Za-z0-9][\w-]*|-[?#@:.%](?!\w))"
 _SPELLING = re.compile(SPELLING)
 _NEXT = re.compile(rf"\s*(?:,|/|\||;| or )\s*(?={SPELLING})| {{1,2}}(?=--\w)| (?=-\w\b)")
-_PATTERN = re.compile(r"-(?:NUM|NUMBER|COUNT|\d{3,})$|--[A-Z]{3,}-[a-z]")
+_PATTERN = re.compile(r"-(?:NUM|NUMBER|COUNT|\d{3,})$|--[A-Z]{3,}-[a-z]|-[a-z]{3,}[XYZ]{2,}$")
+"""Stands for a family of flags, and is none itself."""
+GLUED = re.compile(r"(-[A-Z])(level|dir|directory|file|path|name|num|number)")
+"""A short flag with its placeholder attached: `-Olevel`."""
 _CLOSERS = {"<": ">", "[": "]", "{": "}", "(": ")"}
 _UPPER = re.compile(r"[A-Z#][^a-z]*$|[A-Z_]{2,}[\[=:|/<,(]")
 
@@ -85,8 +88,9 @@ def flags_of(listed: Sequence[Entry], dialect: Dialect) -> list[ScannedFlag]:
     for entry in listed:
         for forms, description in _heads(entry.head, dialect):
             text = " ".join([description, *entry.lines]).strip()
+            attached = any(form.attached for form in forms)
             for flag in _group(_share_values(forms, dialect), text):
-                _add(flags, flag, any(form.attached for form in forms))
+                _add(flags, flag, attached)
     return list({id(flag): flag for flag in flags.values()}.values())
 
 
@@ -109,6 +113,8 @@ def _read_head(head: str, dialect: Dialect) -> tuple[list[_Form], str]:
     at = 0
     while spelling := _SPELLING.match(head, at):
         form, at = _Form(spelling[0]), spelling.end()
+        if glued := GLUED.fullmatch(form.spelling):
+            form = _Form(glued[1], f"[{glued[2]}]")
         while end := _value_end(head, at, dialect, first=not form.value):
             form.value, at = form.value + head[at:end], end
         _classify(form, dialect)

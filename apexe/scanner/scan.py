@@ -10,10 +10,9 @@ from apexe.cache import Cache, file_stamp
 from apexe.core import signals
 from apexe.core.call import Result
 from apexe.core.errors import ApexeError
-from apexe.scanner.explorer import Explorer
-from apexe.scanner.model import ScannedProgram
+from apexe.plugins import entry_points
+from apexe.scanner.model import PARSER_GROUP, ScannedProgram
 from apexe.scanner.probes import TIMEOUT, Prober, prober
-from apexe.scanner.styles import parsers
 from apexe.scanner.variants import Overlay, apply_overlay, choose_overlay, variant_of, version_of
 
 
@@ -30,12 +29,17 @@ class Scan:
     timeout: float = TIMEOUT
 
     def run(self, tools: Sequence[str]) -> dict[str, ScannedProgram | ApexeError]:
-        async def all_of_them() -> list[ScannedProgram | ApexeError]:
-            with prober(self.timeout) as probes:
-                return await asyncio.gather(*(self.attempt(tool, probes) for tool in distinct))
-
+        outcomes: dict[str, ScannedProgram | ApexeError] = {}
         distinct = list(dict.fromkeys(tools))
-        return dict(zip(distinct, asyncio.run(all_of_them()), strict=True))
+
+        # It returns nothing, because Python 3.11 formats the whole result of `asyncio.run`.
+        async def all_of_them() -> None:
+            with prober(self.timeout) as probes:
+                found = await asyncio.gather(*(self.attempt(tool, probes) for tool in distinct))
+            outcomes.update(zip(distinct, found, strict=True))
+
+        asyncio.run(all_of_them())
+        return outcomes
 
     async def attempt(self, tool: str, probes: Prober) -> ScannedProgram | ApexeError:
         signals.scan_started.emit(tool)
@@ -59,29 +63,31 @@ class Scan:
         binary, name = os.path.abspath(found), os.path.basename(found)
         if any(map(str.isspace, binary)):
             raise ApexeError("a binding cannot name a path with a space; scan a link to it")
-        answer = await probes.ask(name, [binary, "--version"])
-        key = (
-            file_stamp(binary),
-            version_of(answer),
-            self.depth,
-            [each.name for each in parsers()],
-        )
+        version = asyncio.create_task(probes.ask(name, [binary, "--version"]))
+        await asyncio.sleep(0)  # Lets it start, so that it runs while the cache is read.
+        key = file_stamp(binary), self.depth, entry_points(PARSER_GROUP)
         program: ScannedProgram | None = (
             None if self.refresh else self.cache.find(f"scan{binary}", key)
         )
-        if program is None:
+        if program and program.version == version_of(await version):
+            program.cached = True
+        else:
+            from apexe.scanner.explorer import Explorer
+
             explorer = Explorer(binary, name, self.depth, probes)
-            root = await explorer.program()
+            try:
+                root = await explorer.program()
+            finally:
+                answer = await version
             program = ScannedProgram(
                 binary, variant_of(answer), version_of(answer), root, warnings=explorer.warnings
             )
             if self.keeps and not program.warnings:
                 self.cache.put(f"scan{binary}", key, program)
-        else:
-            program.cached = True
 
         async def ask(words: Sequence[str]) -> Result:
-            return answer if [*words] == ["--version"] else await probes.ask(name, [binary, *words])
+            asked = [*words] == ["--version"]
+            return await (version if asked else probes.ask(name, [binary, *words]))
 
         # After the cache, so that a corrected overlay always shows.
         forced = self.forced if self.forced and self.forced["command"] == name else None

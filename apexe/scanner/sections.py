@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-_ESCAPES = re.compile(
-    r"\x1b\[[0-9;?]*[A-Za-z]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|.\x08|[\x00-\x08\x0b-\x1f]"
-)
+from apexe.scanner.text import MAX_SUMMARY
+
 _COMMANDS = re.compile(r"\b(?:sub)?commands?\b|defined functions|applets", re.I)
 _NOT_COMMANDS = re.compile(
     r"alias|external|internal|interfaces|example|usage|options|flags|command[- ]line|digest|cipher",
@@ -16,13 +15,6 @@ _ROW = re.compile(
     rf"({_NAME})\*?(?:(?:, ?|\|)[\w-]+)*(?: \([\w, ]+\))?"
     r"(?: [\[<A-Z][^\sa-z]*| [\[<]\S+)*:?(?:(?:\s\s+(?:- )?| - )(\S.*))?"
 )
-_MAX_LINE = 2000
-
-
-def clean(text: str) -> list[str]:
-    """Lines with no colours and no overstriking. A tab always leaves a gap."""
-    lines = _ESCAPES.sub("", text).split("\n")
-    return [re.sub(r"(?<=\S)\t", "  \t", line[:_MAX_LINE]).expandtabs().rstrip() for line in lines]
 
 
 def blocks(lines: Sequence[str]) -> Iterator[tuple[str, list[str]]]:
@@ -55,7 +47,7 @@ def summary(lines: Sequence[str], name: str) -> str:
             paragraph.append(line)
         elif paragraph:
             break
-    return re.sub(rf"^{re.escape(name)}(?::| -) ", "", " ".join(paragraph))[:500]
+    return " ".join(paragraph).removeprefix(f"{name}: ").removeprefix(f"{name} - ")[:MAX_SUMMARY]
 
 
 def subcommands(lines: Sequence[str], words: Sequence[str]) -> dict[str, str]:
@@ -93,8 +85,8 @@ def subcommands(lines: Sequence[str], words: Sequence[str]) -> dict[str, str]:
 
 
 def _listed(body: list[str], words: Sequence[str]) -> dict[str, str]:
-    own_name = rf"^(\s*){re.escape(' '.join(words))} "
-    rows = [re.sub(own_name, r"\1", line) for line in body]
+    own = f"{' '.join(words)} "
+    rows = [line.replace(own, "", 1) if line.lstrip().startswith(own) else line for line in body]
     listed = rf"\s*(?:[^\s,]+,\s*){{3,}}|\s*{_NAME}(?:\s\s+{_NAME}){{2,}}$"
     if rows and re.match(listed, rows[0]):
         return dict.fromkeys(

@@ -1,4 +1,7 @@
-"""One parser for each family of help texts. Others register under `apexe.help_parsers`."""
+"""One parser for each family of help texts. The first to recognise a text reads it.
+
+They are tried in the order of this file, after those registered under `apexe.help_parsers`.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,8 +12,9 @@ from pkgutil import resolve_name
 from apexe.core.errors import LoadError
 from apexe.plugins import entry_points
 from apexe.scanner import options, sections, usage
-from apexe.scanner.model import Page, ScannedFlag
+from apexe.scanner.model import PARSER_GROUP, Page, ScannedFlag
 from apexe.scanner.options import Dialect
+from apexe.scanner.text import lines_of
 
 
 class HelpParser:
@@ -40,7 +44,7 @@ class HelpParser:
         )
 
     def parse(self, text: str, words: Sequence[str]) -> Page:
-        forms, lines = usage.split_usage(self.prepare(sections.clean(text)), words)
+        forms, lines = usage.split_usage(self.prepare(lines_of(text)), words)
         flags = self.flags(lines, forms)
         page = Page(
             sections.summary(lines, words[-1]),
@@ -61,16 +65,15 @@ class HelpParser:
         )
         return page
 
+    def dialect_of(self, lines: list[str]) -> Dialect:
+        return self.dialect
+
     def flags(self, lines: list[str], forms: list[str]) -> list[ScannedFlag]:
-        listed = options.entries(lines)
+        listed, dialect = options.entries(lines), self.dialect_of(lines)
         heads = " ".join(entry.head.partition("   ")[0] for entry in listed)
-        angled, upper = (
-            len(re.findall(r"[ =]<", heads)),
-            len(re.findall(r"\w[ =][A-Z]{2,}\b", heads)),
-        )
-        dialect = (
-            replace(self.dialect, bare_values=False) if angled > 5 * upper + 20 else self.dialect
-        )
+        angled, upper = re.findall(r"[ =]<", heads), re.findall(r"\w[ =][A-Z]{2,}\b", heads)
+        if len(angled) > 5 * len(upper) + 20:
+            dialect = replace(dialect, bare_values=False)
         flags = options.flags_of(listed, dialect)
         known = {spelling for flag in flags for spelling in flag.spellings}
         bundles = sum(re.fullmatch(r"-([a-z])(?!\1)\w{2,}", each) is not None for each in known) < 2
@@ -132,6 +135,37 @@ class Boxes(HelpParser):
         return f"  {', '.join(spellings)}{takes}  {' '.join(cells).strip()}"
 
 
+class Busybox(HelpParser):
+    name = "busybox"
+    sign = r"^BusyBox v"
+    end_of_options = True
+
+
+class Git(HelpParser):
+    name = "git"
+    sign = r"^usage: git[ -]"
+    dialect = Dialect(bare_values=False)
+    subcommand_help = "-h"
+
+    def parse(self, text: str, words: Sequence[str]) -> Page:
+        page = super().parse(text, words)
+        return replace(page, attaches_values=True, flags_follow_subcommand=len(words) > 1)
+
+    def fuller_help(self, text: str) -> list[str]:
+        return ["help", "-a"] if "help -a'" in text else []
+
+    def subcommands(
+        self, lines: list[str], forms: list[str], words: Sequence[str]
+    ) -> dict[str, str]:
+        # Its placeholders are all in angle brackets, so a plain word is a subcommand.
+        plain = (
+            re.match(r"(?:\[-[^\]]*\] )*\[?([a-z][a-z-]+)(?: |$)", form)
+            for form in forms
+            if len(forms) > 1
+        )
+        return {found[1]: "" for found in plain if found} | super().subcommands(lines, forms, words)
+
+
 class Yargs(HelpParser):
     """yargs shows a flag's type after its description."""
 
@@ -152,36 +186,10 @@ class Yargs(HelpParser):
         return flags
 
 
-class Busybox(HelpParser):
-    name = "busybox"
-    sign = r"^BusyBox v"
-    end_of_options = True
-
-
-class Git(HelpParser):
-    name = "git"
-    sign = r"^usage: git[ -]"
-    dialect = Dialect(bare_values=False)
-    subcommand_help = "-h"
-
-    def fuller_help(self, text: str) -> list[str]:
-        return ["help", "-a"] if "help -a'" in text else []
-
-    def subcommands(
-        self, lines: list[str], forms: list[str], words: Sequence[str]
-    ) -> dict[str, str]:
-        # Its placeholders are all in angle brackets, so a plain word is a subcommand.
-        plain = (
-            re.match(r"(?:\[-[^\]]*\] )*\[?([a-z][a-z-]+)(?: |$)", form)
-            for form in forms
-            if len(forms) > 1
-        )
-        return {found[1]: "" for found in plain if found} | super().subcommands(lines, forms, words)
-
-
-class Cobra(HelpParser):
-    name = "cobra"
-    sign = r"^(?:Available Commands:|(?:Global |INHERITED )?(?:Flags:|FLAGS)$)"
+class Click(HelpParser):
+    name = "click"
+    sign = r"Show this message and exit"
+    dialect = Dialect(bracketed_choices=True)
     end_of_options = True
 
 
@@ -207,10 +215,9 @@ class Argparse(HelpParser):
         return flags
 
 
-class Click(HelpParser):
-    name = "click"
-    sign = r"Show this message and exit"
-    dialect = Dialect(bracketed_choices=True)
+class Cobra(HelpParser):
+    name = "cobra"
+    sign = r"^(?:Available Commands:|(?:Global |INHERITED )?(?:Flags:|FLAGS)$)"
     end_of_options = True
 
 
@@ -232,16 +239,10 @@ class Gnu(HelpParser):
     dialect = Dialect(fixed_values=True, short_optional=False)
     end_of_options = True
 
-    def flags(self, lines: list[str], forms: list[str]) -> list[ScannedFlag]:
+    def dialect_of(self, lines: list[str]) -> Dialect:
         # argp, systemd and util-linux give a short flag the optional value of its long one.
-        shared = re.search(
-            r"[Mm]andatory or optional|^ +-\w --\w|\[=<|For more details see",
-            "\n".join(lines),
-            re.M,
-        )
-        parser = HelpParser()
-        parser.dialect = replace(self.dialect, short_optional=bool(shared))
-        return parser.flags(lines, forms)
+        shared = re.compile(r"[Mm]andatory or optional|^ +-\w --\w|\[=<|For more details see")
+        return replace(self.dialect, short_optional=any(map(shared.search, lines)))
 
 
 class BsdUsage(HelpParser):
@@ -250,25 +251,8 @@ class BsdUsage(HelpParser):
     end_of_options = True
 
 
-_BUILT_IN = (
-    Manual,
-    Boxes,
-    Busybox,
-    Git,
-    Yargs,
-    Click,
-    Argparse,
-    Cobra,
-    Clap,
-    Commander,
-    Gnu,
-    BsdUsage,
-    HelpParser,
-)
-
-
 def _registered() -> Iterator[HelpParser]:
-    for name, target in entry_points("apexe.help_parsers").items():
+    for name, target in entry_points(PARSER_GROUP).items():
         try:
             yield resolve_name(target)()
         except Exception as error:
@@ -277,9 +261,10 @@ def _registered() -> Iterator[HelpParser]:
 
 @cache
 def parsers() -> list[HelpParser]:
-    return [*_registered(), *(style() for style in _BUILT_IN)]
+    built_in = [style() for style in HelpParser.__subclasses__() if style.__module__ == __name__]
+    return [*_registered(), *built_in, HelpParser()]
 
 
 def parser_for(text: str) -> HelpParser:
-    plain = "\n".join(sections.clean(text))
+    plain = "\n".join(lines_of(text))
     return next(parser for parser in parsers() if parser.recognises(plain))

@@ -2,63 +2,63 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from apexe.catalog.model import Takes
 from apexe.scanner.model import ScannedFlag, ScannedOperand
-from apexe.scanner.options import SPELLING, spellings_of, token_end
+from apexe.scanner.options import GLUED, SPELLING, spellings_of, token_end
 
 _HEADING = re.compile(r"\s*(?:usage|synopsis)\b:?", re.I)
 _NOT_AN_OPERAND = re.compile(
     r"(?i)(?:.*[-_ ])?(?:options?|option\(s\)|opts|flags?|switches|(?:sub)?command|expression)"
 )
+_CALLED = re.compile(r"\s*(?:or:?\s+)?(?:\$ )?(\S+)\s*")
+_FIRST_WORD = re.compile(r"(?:\[[^\]]*\]\s+)*(\S+)\s*")
+_MAX_FORM = 8000
+_MAX_FORMS = 100
 _FLAG = re.compile(rf"(?<![\w<>=-])({SPELLING})")
 
 
 def split_usage(lines: Sequence[str], words: Sequence[str]) -> tuple[list[str], list[str]]:
     """Each way to call the command, without its name, and the lines that are not usage."""
-    names = "|".join(map(re.escape, {words[0], words[-1]}))
-    named = re.compile(rf"\s*(?:or:?\s+)?(?:\$ )?(?:\S*/)?(?:{names})(?:\.\w+)?(?:\s+|$)")
-    start = next((n for n, line in enumerate(lines) if _HEADING.match(line)), None)
-    if start is None:
-        start = next(
-            (
-                n
-                for n, line in enumerate(lines[:3])
-                if named.match(line) and re.search(r"[\[<]", line)
-            ),
-            len(lines),
-        )
+
+    def after_name(line: str) -> str | None:
+        found = _CALLED.match(line)
+        called = found[1].rpartition("/")[2] if found else ""
+        named = not {words[0], words[-1]}.isdisjoint((called, called.rpartition(".")[0]))
+        return line[found.end() :] if found and named else None
+
+    headed = (n for n, line in enumerate(lines) if _HEADING.match(line))
+    bare = (n for n, line in enumerate(lines[:3]) if re.search(r"[\[<]", after_name(line) or ""))
+    start = end = next(chain(headed, bare), len(lines))
     forms: list[str] = []
-    end = start
-    for end in range(start, len(lines) + 1):
-        line = (
-            _HEADING.sub("", lines[end], 1)
-            if start == end < len(lines)
-            else "".join(lines[end : end + 1])
-        )
-        if not line.strip():
+    for end, line in enumerate([*lines[start:], ""], start):
+        line = _HEADING.sub("", line, 1) if end == start else line
+        text = line.strip()
+        if not text:
             if forms or end > start + 2:
                 break
-        elif found := named.match(line):
-            forms.append(line[found.end() :])
-        elif not forms and not line.strip().startswith("-"):
-            forms.append(line.strip().partition(" ")[2])
-        elif (
-            forms
-            and line[0] == " "
-            and (line.strip()[0] in "[<({|" or re.match(r" {8}", line))
-            and "  " not in line.strip()
-        ):
-            forms[-1] += f" {line.strip()}"
+        elif (form := after_name(line)) is not None:
+            forms.append(form)
+        elif not forms and not text.startswith("-"):
+            forms.append(text.partition(" ")[2])
+        elif forms and re.match(r" {8}| +[\[<({|]", line) and "  " not in text:
+            forms[-1] = f"{forms[-1]} {text}"[:_MAX_FORM]
         else:
             break
-    forms = [re.split(r"\s{3,}", form.strip())[0] for form in forms]
+    forms = [form.strip().partition("   ")[0] for form in forms[:_MAX_FORMS]]
     for word in words[1:]:
-        own = re.compile(rf"^((?:\[[^\]]*\]\s+)*){re.escape(word)}(?:\s+|$)")
-        if any(map(own.match, forms)):
-            # Commands may share one help, as `git log` and `git show` do.
-            forms = [form for form in forms if own.match(form) or not re.match("[a-z]", form)]
-        forms = [own.sub("", form) for form in forms]
+        firsts = [_FIRST_WORD.match(form) for form in forms]
+        rests = [
+            first.string[first.end() :] if first and first[1] == word else None for first in firsts
+        ]
+        # Commands may share one help, as `git log` and `git show` do.
+        shared = any(rest is not None for rest in rests)
+        forms = [
+            form if rest is None else rest
+            for form, rest in zip(forms, rests, strict=True)
+            if rest is not None or not (shared and re.match("[a-z]", form))
+        ]
     return forms, [*lines[:start], "", *lines[end:]]
 
 
@@ -74,7 +74,9 @@ def usage_flags(forms: Sequence[str], bundles: bool) -> list[ScannedFlag]:
             takes, placeholder = _value(rest)
             enclosed = form.count("[", 0, found.start()) > form.count("]", 0, found.start())
             spellings = spellings_of(written)
-            if bundles and re.fullmatch(r"-\w{2,}", written):
+            if glued := GLUED.fullmatch(written):
+                spellings, takes, placeholder = [(glued[1], False)], "optional", glued[2]
+            elif bundles and re.fullmatch(r"-\w{2,}", written):
                 spellings, takes = [(f"-{letter}", False) for letter in written[1:]], "none"
             for spelling, negated in spellings:
                 flag = ScannedFlag([spelling], "none" if negated else takes, placeholder)

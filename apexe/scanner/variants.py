@@ -8,8 +8,8 @@ from typing import Any
 
 from apexe.catalog.overlays import PLATFORM, fits_platform
 from apexe.core.call import Result
-from apexe.scanner.explorer import text_of
 from apexe.scanner.model import ScannedFlag, ScannedOperand, ScannedProgram
+from apexe.scanner.text import text_of
 
 Overlay = dict[str, Any]
 _BOUNDS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
