@@ -39,9 +39,7 @@ _NO_PATH = re.compile(r"(?i)profile|direct(?!or)|redir|format|type")
 _URL = re.compile(r"(?i)^ur[li]s?$|[-_ ]ur[li]$")
 _INTEGER = re.compile(r"(?i)n|num|number|count|u?int\d*|integer(?: range.*)?|#|jobs|depth|port")
 _SENSITIVE = re.compile(r"(?i)passw(?:or)?d|passphrase|secret|token|api[-_ ]?key|credential|bearer")
-_CHOICES = re.compile(
-    r"\[(?:possible values|choices): ([^\]]+)\]|\(choices: (.+?)(?:, default:.*?)?\)"
-)
+_CHOICES = re.compile(r"\[(?:possible values|choices): ([^][]+)\]|\(choices: ([^()]+)\)")
 _DEFAULT = re.compile(r"[\[(]default(?::| is|) +\"?([^\s\])\";,]+)\"?[\]);]")
 _REPEATS = re.compile(r"(?i)multiple times|more than once|(?:can|may) be repeated|repeatable")
 _TYPES: dict[str, ValueType] = {
@@ -68,7 +66,9 @@ def command_of(
     page = scanned.page
     traits = _traits(scanned.words, entry)
     shown = [flag for flag in page.flags if flag.spellings and "--help" not in flag.spellings]
-    names = {each: flag_name(tuple(flag.spellings)) for flag in shown for each in flag.spellings}
+    names: dict[str, str] = {}
+    for flag in shown:
+        names |= dict.fromkeys(flag.spellings, flag_name(tuple(flag.spellings)))
     flags = [_flag(flag, page, entry, traits.readonly, names) for flag in shown]
     operands = [*map(_operand, page.operands)]
     if (
@@ -167,7 +167,8 @@ def _choices(flag: ScannedFlag) -> tuple[str, ...]:
         return tuple(flag.stated["enum_values"])
     # A list of values that may be joined by commas is no enumeration.
     if listed := _CHOICES.search(flag.description):
-        words = [each.strip(" \"'") for each in (listed[1] or listed[2]).split(",")]
+        values = (listed[1] or listed[2]).partition(", default:")[0]
+        words = [each.strip(" \"'") for each in values.split(",")]
     else:
         braced = flag.placeholder.startswith("{")
         words = re.split(r"[|,]" if braced else r"\|", flag.placeholder.strip("{}[]()"))

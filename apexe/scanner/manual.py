@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from apexe.scanner import options, roff
 from apexe.scanner.model import Page
 from apexe.scanner.options import Dialect, Entry
-from apexe.scanner.text import MAX_LINE, MAX_SUMMARY, without_controls
+from apexe.scanner.text import MAX_FILE, MAX_LINE, MAX_SUMMARY, without_controls
 
-_MAX_BYTES = 2**21
 _NO_FLAGS = re.compile("ENVIRONMENT|COMPATIB|STANDARDS|HISTORY|BUGS|EXIT|FILES")
 
 
@@ -38,7 +37,7 @@ def read_manual(folders: Sequence[str], words: Sequence[str]) -> Page | None:
                 path = f"{folder}/man{section[0]}/{name}.{section}{suffix}"
                 try:
                     with opener(path, "rb") as file:
-                        return parse_manual(file.read(_MAX_BYTES).decode(errors="replace"), words)
+                        return parse_manual(file.read(MAX_FILE).decode(errors="replace"), words)
                 except (OSError, EOFError, zlib.error):
                     continue
     return None

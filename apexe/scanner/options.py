@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from apexe.catalog.model import Takes
 from apexe.scanner.model import ScannedFlag
+from apexe.scanner.text import MAX_TEXT
 
 _LONG = r"--(?:\[[a-z]+-?\])?[A-Za-z0-9][\w.+-]*(?<![.])(?:\[-[\w-]+\]|\[[a-z]{1,3}\](?=[\s,]|$))?"
 SPELLING = rf"(?:{_LONG}|-(?:\[no-?\])?[A-Za-z0-9][\w-]*|-[?#@:.%](?!\w))"
@@ -15,7 +16,9 @@ _PATTERN = re.compile(r"-(?:NUM|NUMBER|COUNT|\d{3,})$|--[A-Z]{3,}-[a-z]|-[a-z]{3
 """Stands for a family of flags, and is none itself."""
 GLUED = re.compile(r"(-[A-Z])(level|dir|directory|file|path|name|num|number)")
 """A short flag with its placeholder attached: `-Olevel`."""
+_MAX_SPELLINGS = 16
 _CLOSERS = {"<": ">", "[": "]", "{": "}", "(": ")"}
+_MARK = re.compile(r"[][<>{}() ,]")
 _UPPER = re.compile(r"[A-Z#][^a-z]*$|[A-Z_]{2,}[\[=:|/<,(]")
 
 
@@ -86,8 +89,9 @@ def entries(lines: Iterable[str]) -> list[Entry]:
 def flags_of(listed: Sequence[Entry], dialect: Dialect) -> list[ScannedFlag]:
     flags: dict[str, ScannedFlag] = {}
     for entry in listed:
+        below = " ".join(entry.lines)[:MAX_TEXT]
         for forms, description in _heads(entry.head, dialect):
-            text = " ".join([description, *entry.lines]).strip()
+            text = f"{description} {below}".strip()
             attached = any(form.attached for form in forms)
             for flag in _group(_share_values(forms, dialect), text):
                 _add(flags, flag, attached)
@@ -111,7 +115,7 @@ def _read_head(head: str, dialect: Dialect) -> tuple[list[_Form], str]:
     head = re.sub(r"^-<\w+>, ", "", head)
     forms: list[_Form] = []
     at = 0
-    while spelling := _SPELLING.match(head, at):
+    while len(forms) < _MAX_SPELLINGS and (spelling := _SPELLING.match(head, at)):
         form, at = _Form(spelling[0]), spelling.end()
         if glued := GLUED.fullmatch(form.spelling):
             form = _Form(glued[1], f"[{glued[2]}]")
@@ -128,9 +132,9 @@ def _read_head(head: str, dialect: Dialect) -> tuple[list[_Form], str]:
 def token_end(text: str, at: int) -> int:
     """The end of a word in which brackets may hold spaces."""
     waiting: list[str] = []
-    for index in range(at, len(text)):
-        char = text[index]
-        if char in _CLOSERS and _CLOSERS[char] in text[index:]:
+    for mark in _MARK.finditer(text, at):
+        char, index = mark[0], mark.start()
+        if char in _CLOSERS and text.find(_CLOSERS[char], index) >= 0:
             waiting.append(_CLOSERS[char])
         elif waiting and char == waiting[-1]:
             waiting.pop()

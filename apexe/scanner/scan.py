@@ -61,8 +61,8 @@ class Scan:
         if found is None:
             raise ApexeError("it is not an executable file" if "/" in tool else "it is not on PATH")
         binary, name = os.path.abspath(found), os.path.basename(found)
-        if any(map(str.isspace, binary)):
-            raise ApexeError("a binding cannot name a path with a space; scan a link to it")
+        if " " in binary or not binary.isprintable():
+            raise ApexeError("a binding can name only a printable path with no space; scan a link")
         version = asyncio.create_task(probes.ask(name, [binary, "--version"]))
         await asyncio.sleep(0)  # Lets it start, so that it runs while the cache is read.
         key = file_stamp(binary), self.depth, entry_points(PARSER_GROUP)

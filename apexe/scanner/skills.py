@@ -17,9 +17,8 @@ def _text(text: str) -> str:
 
 
 def skill(binding: dict[str, Any]) -> str:
-    name, schema, description = (
-        binding[key] for key in ("module_id", "input_schema", "description")
-    )
+    name, description = binding["module_id"], binding["description"]
+    schema = binding["input_schema"]
     annotations = {key: value for key, value in binding["annotations"].items() if key != "extra"}
     sections = {
         "Parameters": [

@@ -1,6 +1,5 @@
 """A scan's guesses as an overlay for a person to review."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -9,6 +8,9 @@ from apexe.catalog.model import Command, Flag, Operand
 from apexe.scanner.bindings import commands
 from apexe.scanner.model import ScannedProgram
 from apexe.scanner.yaml_text import as_yaml
+
+_BUILT_IN = ("help", "version")
+"""The flags that every entry has."""
 
 
 def starter_overlay(program: ScannedProgram) -> str:
@@ -28,36 +30,44 @@ def starter_overlay(program: ScannedProgram) -> str:
 
 
 def _entry(command: Command, has_subcommands: bool) -> dict[str, Any]:
-    def roles(parameter: Flag | Operand) -> str:
-        if parameter.roles:
-            return "code"
-        if isinstance(parameter, Flag) and parameter.takes == "none":
-            return ""
-        escalates = isinstance(parameter, Flag) and parameter.escalates
-        path = "read" if command.traits.readonly and not escalates else "edit"
-        return {"path": path, "url": "net"}.get(parameter.type, "")
-
-    def spec(flag: Flag) -> str:
-        return (
-            " ".join(flag.spellings)
-            + {"none": "", "required": " VALUE", "optional": "[=VALUE]"}[flag.takes]
-        )
-
-    def slots(operands: Iterable[Operand]) -> Iterator[tuple[str, str | None]]:
-        for each in operands:
-            name = (
-                each.name.upper()
-                + "_WORD" * any(flag.name == each.name for flag in command.flags)
-                + "..." * each.repeats
-            )
-            yield name if each.required else f"[{name}]", roles(each) or None
-
-    flags = {flag.name: flag for flag in reversed(command.flags)}.values()
+    flags: dict[str, Flag] = {}
+    for flag in command.flags:
+        flags.setdefault(flag.name, flag)
+    roles = {_written(flag): _flag_roles(flag, command) for flag in flags.values()}
+    operands = {
+        _slot(each, each.name in (*flags, *_BUILT_IN)): _role(each, command.traits.readonly) or None
+        for each in command.operands
+    }
     entry = {
         "summary": command.summary,
         "traits": " ".join(name for name, holds in asdict(command.traits).items() if holds),
-        "plain": [spec(flag) for flag in reversed(flags) if not roles(flag)],
-        "flags": {spec(flag): roles(flag) for flag in reversed(flags) if roles(flag)},
-        "operands": {} if has_subcommands else dict(slots(command.operands)),
+        "plain": [written for written, role in roles.items() if not role],
+        "flags": {written: role for written, role in roles.items() if role},
+        "operands": {} if has_subcommands else operands,
     }
     return {key: value for key, value in entry.items() if value}
+
+
+def _written(flag: Flag) -> str:
+    value = {"none": "", "required": " VALUE", "optional": "[=VALUE]"}[flag.takes]
+    return " ".join(flag.spellings) + value
+
+
+def _slot(operand: Operand, clashes: bool) -> str:
+    name = operand.name.upper() + "_WORD" * clashes + "..." * operand.repeats
+    return name if operand.required else f"[{name}]"
+
+
+def _flag_roles(flag: Flag, command: Command) -> str:
+    clauses = []
+    if flag.roles or flag.takes != "none":
+        clauses.append(_role(flag, command.traits.readonly and not flag.escalates))
+    if flag.name in _BUILT_IN and f"--{flag.name}" not in flag.spellings:
+        clauses.append(f"named {flag.name}_option")
+    return "; ".join(filter(None, clauses))
+
+
+def _role(parameter: Flag | Operand, reads: bool) -> str:
+    if parameter.roles:
+        return "code"
+    return {"path": "read" if reads else "edit", "url": "net"}.get(parameter.type, "")

@@ -36,7 +36,7 @@ class HelpParser:
 
     def fuller_help(self, text: str) -> list[str]:
         """The arguments that give the whole help, where this one says that it is only a part."""
-        hint = re.search(r"""["'`](?:\S+ )?(--help[ =-](?:all|full))["'`]""", text)
+        hint = re.search(r"""["'`](?:[^\s"'`]+ )?(--help[ =-](?:all|full))["'`]""", text)
         return (
             hint[1].split()
             if hint and re.search(r"not the full help|for (?:all|full|more)", text, re.I)
@@ -91,14 +91,14 @@ class Manual(HelpParser):
     """Help that is a formatted manual page."""
 
     name = "man"
-    sign = r"^NAME\n(?s:.*)^SYNOPSIS\n"
+    sign = r"\A(?>(?s:.*?)^NAME\n)(?s:.*)^SYNOPSIS\n"
 
 
 class Boxes(HelpParser):
     """Typer and rich-click draw a table in a box."""
 
     name = "typer"
-    sign = r"^\s*[╭┌]─"
+    sign = r"^ *[╭┌]─"
     dialect = Dialect(bracketed_choices=True)
     end_of_options = True
 
@@ -115,7 +115,7 @@ class Boxes(HelpParser):
         if not row.strip().startswith("-") or len(row) - len(row.lstrip()) > 20:
             return f" {row}"
         spellings = []
-        while cells and re.fullmatch(r"(?:-[^\s,]+,?\s?)+", cells[0]):
+        while cells and re.fullmatch(r"(?:-[^\s,]++,?\s?)+", cells[0]):
             spellings += re.split(r"[,\s]+", cells.pop(0))
         value = ""
         if cells and (
@@ -235,7 +235,7 @@ class Commander(HelpParser):
 
 class Gnu(HelpParser):
     name = "gnu"
-    sign = r"^\s+(?:-\S+,? +)?--[\w-]+\[?=[A-Z]|display this help and exit"
+    sign = r"^ +(?:-\S+ +)?--[\w-]+\[?=[A-Z]|display this help and exit"
     dialect = Dialect(fixed_values=True, short_optional=False)
     end_of_options = True
 

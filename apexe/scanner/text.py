@@ -4,6 +4,8 @@ import re
 
 from apexe.core.call import Result
 
+MAX_FILE = 2**21
+MAX_TEXT = 8000
 MAX_LINE = 2000
 MAX_SUMMARY = 500
 _SEQUENCES = re.compile(r"\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\))")

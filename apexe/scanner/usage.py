@@ -1,12 +1,13 @@
 """Building blocks for usage lines: `tool [-abc] [-o FILE] source ... target`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 from apexe.catalog.model import Takes
 from apexe.scanner.model import ScannedFlag, ScannedOperand
 from apexe.scanner.options import GLUED, SPELLING, spellings_of, token_end
+from apexe.scanner.text import MAX_TEXT
 
 _HEADING = re.compile(r"\s*(?:usage|synopsis)\b:?", re.I)
 _NOT_AN_OPERAND = re.compile(
@@ -14,8 +15,9 @@ _NOT_AN_OPERAND = re.compile(
 )
 _CALLED = re.compile(r"\s*(?:or:?\s+)?(?:\$ )?(\S+)\s*")
 _FIRST_WORD = re.compile(r"(?:\[[^\]]*\]\s+)*(\S+)\s*")
-_MAX_FORM = 8000
 _MAX_FORMS = 100
+_MAX_NESTING = 10
+_REST_OF_GROUP = re.compile(rf"(?:\s*\|\s*{SPELLING}){{,16}}[)}}](?= <)")
 _FLAG = re.compile(rf"(?<![\w<>=-])({SPELLING})")
 
 
@@ -43,7 +45,7 @@ def split_usage(lines: Sequence[str], words: Sequence[str]) -> tuple[list[str], 
         elif not forms and not text.startswith("-"):
             forms.append(text.partition(" ")[2])
         elif forms and re.match(r" {8}| +[\[<({|]", line) and "  " not in text:
-            forms[-1] = f"{forms[-1]} {text}"[:_MAX_FORM]
+            forms[-1] = f"{forms[-1]} {text}"[:MAX_TEXT]
         else:
             break
     forms = [form.strip().partition("   ")[0] for form in forms[:_MAX_FORMS]]
@@ -67,9 +69,9 @@ def usage_flags(forms: Sequence[str], bundles: bool) -> list[ScannedFlag]:
     best: dict[str, tuple[bool, ScannedFlag]] = {}
     for form in forms:
         for found in _FLAG.finditer(form):
-            written, rest = found[1], form[found.end() :]
+            written, rest = found[1], form[found.end() : found.end() + 500]
             # In `(-m | --message) <text>`, the value follows the group.
-            if group := re.match(rf"(?:\s*\|\s*{SPELLING})*[)}}](?= <)", rest):
+            if group := _REST_OF_GROUP.match(rest):
                 rest = rest[group.end() :]
             takes, placeholder = _value(rest)
             enclosed = form.count("[", 0, found.start()) > form.count("]", 0, found.start())
@@ -97,7 +99,7 @@ def _value(rest: str) -> tuple[Takes, str]:
 
 def usage_operands(forms: Sequence[str], flags: Sequence[ScannedFlag]) -> list[ScannedOperand]:
     valued = {spelling for flag in flags if flag.takes == "required" for spelling in flag.spellings}
-    ways = [list(_operands(form, valued, True)) for form in forms]
+    ways = [_operands(form, valued, True) for form in forms]
     operands = next(filter(None, ways), [])
     fewest = min((sum(each.required for each in way) for way in ways), default=0)
     repeating = {each.name for way in ways for each in way if each.repeats}
@@ -107,9 +109,9 @@ def usage_operands(forms: Sequence[str], flags: Sequence[ScannedFlag]) -> list[S
     return list({operand.name: operand for operand in operands}.values())
 
 
-def _operands(text: str, valued: set[str], required: bool) -> Iterator[ScannedOperand]:
+def _operands(text: str, valued: set[str], required: bool, depth: int = 0) -> list[ScannedOperand]:
     at, skips, found = 0, False, list[ScannedOperand]()
-    while at < len(text):
+    while at < len(text) and depth < _MAX_NESTING:
         end = max(token_end(text, at), at + 1)
         token, at = text[at:end].strip(), end
         if not token:
@@ -129,7 +131,7 @@ def _operands(text: str, valued: set[str], required: bool) -> Iterator[ScannedOp
             and token_end(bare, 0) == len(bare)
             and not re.search(r"\][\w.]*\[?\w", bare)
         ):
-            inner = list(_operands(bare[1:-1], valued, required and bare[0] == "("))
+            inner = _operands(bare[1:-1], valued, required and bare[0] == "(", depth + 1)
             for each in inner:
                 each.repeats |= repeats
             found += inner
@@ -143,8 +145,8 @@ def _operands(text: str, valued: set[str], required: bool) -> Iterator[ScannedOp
                     ScannedOperand(name, required, repeats or "..." in bare or "(s)" in bare)
                 )
     # `FILE [FILE ...]` is one operand.
-    for index, operand in enumerate(found):
-        twins = [each for each in found if each.name == operand.name]
-        if twins[0] is found[index]:
-            operand.repeats |= len(twins) > 1
-            yield operand
+    by_name: dict[str, ScannedOperand] = {}
+    for operand in found:
+        first = by_name.setdefault(operand.name, operand)
+        first.repeats |= first is not operand
+    return [*by_name.values()]

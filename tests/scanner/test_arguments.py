@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+import yaml
 
 from apexe import Engine
 from apexe.core.errors import InvalidCall
@@ -17,7 +18,7 @@ options:
   --tags TAGS [TAGS ...]
 """
 GIT = """case "$*" in
-"log -h") exec printf 'usage: git log [<path>]\\n   or: git show <object>\\n\\n    --format=<how>   so\\n';;
+"log -h") exec printf 'usage: git log [<path>]\\n   or: git show <object>\\n\\n    --format=<how>   so\\n    --all   refs\\n';;
 "stash -h") exec printf 'usage: git stash list\\n   or: git stash create\\n   or: git stash [-q]\\n';;
 "stash create -h") exec echo You have no commit yet;;
 "archive -h") exec printf 'usage: git archive\\n\\n    --output <file>   to\\n';;
@@ -50,9 +51,32 @@ def test_argparse_flags_keep_their_values(program, scan, binding):
 def test_what_does_more_than_read_is_not_auto_allowed(git, scan, binding):
     scan("git")
     for name, flag in (("archive", "output"), ("symbolic_ref", "delete")):
-        extra = binding(f"cli.git.{name}")["annotations"]["extra"]
-        assert flag in extra["x-apexe-escalating-params"]
+        annotations = binding(f"cli.git.{name}")["annotations"]
+        assert flag in annotations["extra"]["x-apexe-escalating-params"]
+        assert not annotations["readonly"] and not annotations["cacheable"]
     assert binding("cli.git.ls_remote")["annotations"]["open_world"]
+
+
+def test_reading_more_needs_no_approval(git, scan, binding, home):
+    scan("git")
+    annotations = binding("cli.git.log")["annotations"]
+    assert annotations["readonly"] and not annotations["requires_approval"]
+    allowed = yaml.safe_load((home / ".apexe/acl.yaml").read_text())["rules"][0]["targets"]
+    assert {"cli.git.log", "cli.git.archive"} <= set(allowed)
+
+
+def test_a_manual_may_say_that_a_flag_repeats(program, scan, home):
+    program()
+    (home / "man/man1").mkdir(parents=True)
+    (home / "man/man1/vault.1").write_text(".TP\n--token=TOKEN\nIt may be given multiple times.")
+    scan("vault")
+    assert call("cli.vault", {"token": ["a", "b"], "file": ["f"]}) == "--token a --token b f"
+
+
+def test_a_default_does_not_name_the_scratch_folder(program, scan, binding):
+    program(before='exec echo "Usage: vault\n  --config FILE  [default: $HOME/.vault]"')
+    scan("vault")
+    assert binding("cli.vault")["input_schema"]["properties"]["config"]["default"] == "~/.vault"
 
 
 def test_subcommand_words_and_siblings_are_no_operands(git, scan, binding):

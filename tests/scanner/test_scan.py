@@ -177,3 +177,25 @@ def test_only_a_reviewed_overlay_makes_a_program_known(program, scan, apexe, pro
     )
     path.write_text(reviewed + "  traits: readonly\n")
     assert (judged("vault README.md"), judged("vault .env")) == (("allow", True), ("deny", True))
+
+
+def test_a_further_scan_rewrites_only_what_differs(program, scan, home):
+    program(help=GROUP)
+    scan("vault")
+    files = [*sorted((home / ".apexe/bindings").iterdir()), home / ".apexe/acl.yaml"]
+    texts, inode = [each.read_text() for each in files], files[0].stat().st_ino
+    files[1].write_text("edited")
+    files[2].unlink()
+    files[3].write_text("default_effect: deny\nrules: []")
+    assert scan("vault")["tools"][0]["cached"]
+    assert [each.read_text() for each in files] == texts
+    assert files[0].stat().st_ino == inode
+
+
+def test_a_new_version_behind_the_same_file_is_probed_again(program, scan, home):
+    program(before=f'[ "$1" = --version ] && exec cat {home}/version')
+    cached = []
+    for version in ("1.0", "1.0", "1.1"):
+        (home / "version").write_text(version)
+        cached.append(scan("vault")["tools"][0]["cached"])
+    assert cached == [False, True, False]

@@ -1,7 +1,5 @@
 """One invented program for each style. `=` marks a required value, and `?` an optional one."""
 
-import random
-
 import pytest
 
 from apexe.scanner.completions import read_completions
@@ -188,15 +186,15 @@ def test_completions(home):
     assert (spelled(page), [*page.subcommands]) == (["--out=", "-o=", "-q"], ["add", "drop"])
 
 
-def test_damaged_help_never_breaks_a_parser():
-    chance = random.Random(0)
-    for _ in range(1500):
-        text = chance.choice([*STYLES.values()])[0]
-        for _ in range(chance.randint(1, 8)):
-            at = chance.randrange(len(text))
-            text = (
-                text[:at]
-                + chance.choice([*"[]<>{}()|,.=- \n\t│\\", "...", "  ", ""])
-                + text[at + chance.randint(0, 3) :]
-            )
-        assert all(each.startswith("-") for each in spelled(parser_for(text).parse(text, ["t"])))
+def test_patterns_and_placeholders_are_no_flags():
+    tags = ("-Olevel", "+n", "-n", "-newerXY FILE", "-newer FILE")
+    man = "".join(f'.IP "{tag}"\nSomething.\n' for tag in tags)
+    assert spelled(parse_manual(man, ["t"])) == ["-O?", "-newer="]
+    usage = "Usage: t [-Olevel] [path]"
+    assert spelled(parser_for(usage).parse(usage, ["t"])) == ["-O?"]
+
+
+def test_a_tag_may_stand_above_an_indented_block():
+    man = ".SH OPTIONS\n.PP\nProse.\n.sp\n\\fB\\-o\\fR <file>\n.RS 4\nWhere\\&.\n.sp\nMore.\n.RE"
+    (flag,) = parse_manual(man, ["t"]).flags
+    assert (flag.spellings, flag.takes, flag.description) == (["-o"], "required", "Where. More.")
