@@ -1,5 +1,6 @@
 """An MCP call that runs `echo`, over stdio with a bare client, and a server's start."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -48,6 +49,19 @@ async def main(server=Server("bare")):
 
 anyio.run(main)
 """
+FLOOR = """
+import subprocess, uvloop
+from mcp.server.lowlevel import Server
+from apexe.servers.stdio import serve_stdio
+
+async def echo(context, params):
+    done = subprocess.run(["/bin/echo", *params.arguments["text"]], capture_output=True, text=True)
+    return {"content": [{"type": "text", "text": done.stdout}], "resultType": "complete"}
+
+server = Server("floor", on_call_tool=echo)
+server.middleware.clear()
+uvloop.run(serve_stdio(server))
+"""
 ECHO = {"text": ["quick"]}
 GREETING = {
     "protocolVersion": "2025-11-25",
@@ -75,7 +89,7 @@ class Stdio:
             + b"\n"
         )
         self.process.stdin.flush()
-        while "id" not in (reply := json.loads(self.process.stdout.readline())):
+        while (reply := json.loads(self.process.stdout.readline())).get("id") != self.count:
             pass
         return reply["result"]
 
@@ -104,6 +118,7 @@ def calls(project):
     servers = {
         "apexe": Stdio("apexe", "serve"),
         "unconfined": Stdio("apexe", "serve", "--policy", "open.apx"),
+        "the SDK and `echo` alone": Stdio(sys.executable, "-c", FLOOR),
         "FastMCP": Stdio(fastmcp_python(), "-c", FASTMCP),
         "apcore-mcp": Stdio(peer_venv("apcore-mcp", "apcore-mcp==0.23.3") / "python", "-c", APCORE),
         "mcp-shell-server": Stdio("env", "ALLOW_COMMANDS=echo", shell),
@@ -131,9 +146,24 @@ def calls(project):
     yield Row("what confinement adds to it", ours - unconfined, "a budget", 0.0005, 1)
 
 
+def other_calls(project):
+    (project / "large.txt").write_text("a quick line of text\n" * 50_000)
+    (project / "quick.txt").touch()
+    with contextlib.closing(Stdio("apexe", "serve")) as server:
+        refused = {"name": "cli.cat", "arguments": {"file": [".env"]}}
+        callers = {
+            "MCP call that is refused": lambda: server.ask("tools/call", refused),
+            "MCP call of `git status`": server.caller("cli.git.status", {"short": True}),
+            "MCP call that prints 1 MB": server.caller("cli.cat", {"file": ["large.txt"]}),
+            "`tools/list`": lambda: server.ask("tools/list", {}),
+        }
+        yield from (Row(*each) for each in race(callers, rounds=15, batch=3).items())
+
+
 def measure():
     with scratch_project() as project:
         yield from calls(project)
+        yield from other_calls(project)
         subprocess.run(
             ["apexe", "scan", "sort", "--output-dir", "many"], check=True, capture_output=True
         )
