@@ -56,7 +56,7 @@ class Paragraph:
             if "Xo" in words:
                 more, _, body = body.partition("\n.Xc")
                 tag = " ".join([tag, *self.lines(more)]).strip()
-        if not tag:
+        if not tag and "RS" in body:
             tag, body = self._above_an_indent()
         return (tag, self.lines(body)) if tag.startswith(_SIGNS) else ("", [])
 

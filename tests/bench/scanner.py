@@ -55,15 +55,20 @@ def measure():
                     "rust cold": process(*scan, "--no-cache"),
                     "rust warm": process(*scan),
                 }
-            times = race(contenders, rounds=3)
+            times = race(contenders, rounds=5)
+            # The two do not find the same number of commands.
+            ours, theirs = (
+                len([*folder.glob(f".apexe/bindings/cli.{name}.*")])
+                for folder in (project.parent, project)
+            )
             yield Row(
                 f"cold scan of {name}", times["cold"], "its probes alone", times["probes"], 1 / 1.3
             )
             for state in ("cold", "warm"):
                 yield Row(
-                    f"{state} scan of {name}",
+                    f"{state} scan of {name}, {ours} modules",
                     times[state],
-                    "Rust apexe" * bool(rust),
+                    f"Rust apexe, which finds {theirs}" * bool(rust),
                     times.get(f"rust {state}"),
                 )
         if rust:
