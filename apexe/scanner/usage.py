@@ -1,64 +1,66 @@
 """Building blocks for usage lines: `tool [-abc] [-o FILE] source ... target`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 from apexe.catalog.model import Takes
 from apexe.scanner.model import ScannedFlag, ScannedOperand
-from apexe.scanner.options import SPELLING, spellings_of, token_end
+from apexe.scanner.options import GLUED, SPELLING, spellings_of, token_end
+from apexe.scanner.text import MAX_TEXT
 
 _HEADING = re.compile(r"\s*(?:usage|synopsis)\b:?", re.I)
 _NOT_AN_OPERAND = re.compile(
     r"(?i)(?:.*[-_ ])?(?:options?|option\(s\)|opts|flags?|switches|(?:sub)?command|expression)"
 )
+_CALLED = re.compile(r"\s*(?:or:?\s+)?(?:\$ )?(\S+)\s*")
+_FIRST_WORD = re.compile(r"(?:\[[^\]]*\]\s+)*(\S+)\s*")
+_MAX_FORMS = 100
+_MAX_NESTING = 10
+_REST_OF_GROUP = re.compile(rf"(?:\s*\|\s*{SPELLING}){{,16}}[)}}](?= <)")
 _FLAG = re.compile(rf"(?<![\w<>=-])({SPELLING})")
 
 
 def split_usage(lines: Sequence[str], words: Sequence[str]) -> tuple[list[str], list[str]]:
     """Each way to call the command, without its name, and the lines that are not usage."""
-    names = "|".join(map(re.escape, {words[0], words[-1]}))
-    named = re.compile(rf"\s*(?:or:?\s+)?(?:\$ )?(?:\S*/)?(?:{names})(?:\.\w+)?(?:\s+|$)")
-    start = next((n for n, line in enumerate(lines) if _HEADING.match(line)), None)
-    if start is None:
-        start = next(
-            (
-                n
-                for n, line in enumerate(lines[:3])
-                if named.match(line) and re.search(r"[\[<]", line)
-            ),
-            len(lines),
-        )
+
+    def after_name(line: str) -> str | None:
+        found = _CALLED.match(line)
+        called = found[1].rpartition("/")[2] if found else ""
+        named = not {words[0], words[-1]}.isdisjoint((called, called.rpartition(".")[0]))
+        return line[found.end() :] if found and named else None
+
+    headed = (n for n, line in enumerate(lines) if _HEADING.match(line))
+    bare = (n for n, line in enumerate(lines[:3]) if re.search(r"[\[<]", after_name(line) or ""))
+    start = end = next(chain(headed, bare), len(lines))
     forms: list[str] = []
-    end = start
-    for end in range(start, len(lines) + 1):
-        line = (
-            _HEADING.sub("", lines[end], 1)
-            if start == end < len(lines)
-            else "".join(lines[end : end + 1])
-        )
-        if not line.strip():
+    for end, line in enumerate([*lines[start:], ""], start):
+        line = _HEADING.sub("", line, 1) if end == start else line
+        text = line.strip()
+        if not text:
             if forms or end > start + 2:
                 break
-        elif found := named.match(line):
-            forms.append(line[found.end() :])
-        elif not forms and not line.strip().startswith("-"):
-            forms.append(line.strip().partition(" ")[2])
-        elif (
-            forms
-            and line[0] == " "
-            and (line.strip()[0] in "[<({|" or re.match(r" {8}", line))
-            and "  " not in line.strip()
-        ):
-            forms[-1] += f" {line.strip()}"
+        elif (form := after_name(line)) is not None:
+            forms.append(form)
+        elif not forms and not text.startswith("-"):
+            forms.append(text.partition(" ")[2])
+        elif forms and re.match(r" {8}| +[\[<({|]", line) and "  " not in text:
+            forms[-1] = f"{forms[-1]} {text}"[:MAX_TEXT]
         else:
             break
-    forms = [re.split(r"\s{3,}", form.strip())[0] for form in forms]
+    forms = [form.strip().partition("   ")[0] for form in forms[:_MAX_FORMS]]
     for word in words[1:]:
-        own = re.compile(rf"^((?:\[[^\]]*\]\s+)*){re.escape(word)}(?:\s+|$)")
-        if any(map(own.match, forms)):
-            # Commands may share one help, as `git log` and `git show` do.
-            forms = [form for form in forms if own.match(form) or not re.match("[a-z]", form)]
-        forms = [own.sub("", form) for form in forms]
+        firsts = [_FIRST_WORD.match(form) for form in forms]
+        rests = [
+            first.string[first.end() :] if first and first[1] == word else None for first in firsts
+        ]
+        # Commands may share one help, as `git log` and `git show` do.
+        shared = any(rest is not None for rest in rests)
+        forms = [
+            form if rest is None else rest
+            for form, rest in zip(forms, rests, strict=True)
+            if rest is not None or not (shared and re.match("[a-z]", form))
+        ]
     return forms, [*lines[:start], "", *lines[end:]]
 
 
@@ -67,14 +69,16 @@ def usage_flags(forms: Sequence[str], bundles: bool) -> list[ScannedFlag]:
     best: dict[str, tuple[bool, ScannedFlag]] = {}
     for form in forms:
         for found in _FLAG.finditer(form):
-            written, rest = found[1], form[found.end() :]
+            written, rest = found[1], form[found.end() : found.end() + 500]
             # In `(-m | --message) <text>`, the value follows the group.
-            if group := re.match(rf"(?:\s*\|\s*{SPELLING})*[)}}](?= <)", rest):
+            if group := _REST_OF_GROUP.match(rest):
                 rest = rest[group.end() :]
             takes, placeholder = _value(rest)
             enclosed = form.count("[", 0, found.start()) > form.count("]", 0, found.start())
             spellings = spellings_of(written)
-            if bundles and re.fullmatch(r"-\w{2,}", written):
+            if glued := GLUED.fullmatch(written):
+                spellings, takes, placeholder = [(glued[1], False)], "optional", glued[2]
+            elif bundles and re.fullmatch(r"-\w{2,}", written):
                 spellings, takes = [(f"-{letter}", False) for letter in written[1:]], "none"
             for spelling, negated in spellings:
                 flag = ScannedFlag([spelling], "none" if negated else takes, placeholder)
@@ -95,7 +99,7 @@ def _value(rest: str) -> tuple[Takes, str]:
 
 def usage_operands(forms: Sequence[str], flags: Sequence[ScannedFlag]) -> list[ScannedOperand]:
     valued = {spelling for flag in flags if flag.takes == "required" for spelling in flag.spellings}
-    ways = [list(_operands(form, valued, True)) for form in forms]
+    ways = [_operands(form, valued, True) for form in forms]
     operands = next(filter(None, ways), [])
     fewest = min((sum(each.required for each in way) for way in ways), default=0)
     repeating = {each.name for way in ways for each in way if each.repeats}
@@ -105,9 +109,9 @@ def usage_operands(forms: Sequence[str], flags: Sequence[ScannedFlag]) -> list[S
     return list({operand.name: operand for operand in operands}.values())
 
 
-def _operands(text: str, valued: set[str], required: bool) -> Iterator[ScannedOperand]:
+def _operands(text: str, valued: set[str], required: bool, depth: int = 0) -> list[ScannedOperand]:
     at, skips, found = 0, False, list[ScannedOperand]()
-    while at < len(text):
+    while at < len(text) and depth < _MAX_NESTING:
         end = max(token_end(text, at), at + 1)
         token, at = text[at:end].strip(), end
         if not token:
@@ -127,7 +131,7 @@ def _operands(text: str, valued: set[str], required: bool) -> Iterator[ScannedOp
             and token_end(bare, 0) == len(bare)
             and not re.search(r"\][\w.]*\[?\w", bare)
         ):
-            inner = list(_operands(bare[1:-1], valued, required and bare[0] == "("))
+            inner = _operands(bare[1:-1], valued, required and bare[0] == "(", depth + 1)
             for each in inner:
                 each.repeats |= repeats
             found += inner
@@ -141,8 +145,8 @@ def _operands(text: str, valued: set[str], required: bool) -> Iterator[ScannedOp
                     ScannedOperand(name, required, repeats or "..." in bare or "(s)" in bare)
                 )
     # `FILE [FILE ...]` is one operand.
-    for index, operand in enumerate(found):
-        twins = [each for each in found if each.name == operand.name]
-        if twins[0] is found[index]:
-            operand.repeats |= len(twins) > 1
-            yield operand
+    by_name: dict[str, ScannedOperand] = {}
+    for operand in found:
+        first = by_name.setdefault(operand.name, operand)
+        first.repeats |= first is not operand
+    return [*by_name.values()]
