@@ -89,7 +89,12 @@ class Module:
 
 
 def _numbers_as_text(schema: Mapping[str, Any], value: Any) -> Any:
-    """A number may stand for plain text, but not for a path, a URL or a secret."""
+    """A number may stand for plain text, but not for a path, a URL or a secret.
+
+    One value may stand for a list of it, since a later scan may find that a flag repeats.
+    """
+    if schema.get("type") == "array" and "x-apexe-flag" in schema and isinstance(value, str | int):
+        value = [value]
     if schema.keys() & {"x-apexe-path", "format", "x-sensitive"}:
         return value
     if isinstance(value, list) and isinstance(schema.get("items"), dict):

@@ -5,10 +5,10 @@ import json
 import os
 from typing import Any
 
+from apexe.catalog.installed import all_modules
 from apexe.catalog.modules import Module
 from apexe.cli.table import table
 from apexe.core.call import Call
-from apexe.engine.inventory import all_modules
 from apexe.policy.acl_file import AclFile
 
 

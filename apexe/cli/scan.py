@@ -129,7 +129,7 @@ def _bindings(args: argparse.Namespace, programs: list[ScannedProgram]) -> list[
     kept: list[Binding] | None = cache.find(name, key)
     if kept is not None:
         return kept
-    from apexe.engine.inventory import build_catalog
+    from apexe.catalog.installed import build_catalog
     from apexe.scanner.bindings import bindings
 
     made = bindings(programs, build_catalog(config, ()))
@@ -173,7 +173,7 @@ def _write_bindings(args: argparse.Namespace, bindings: list[Binding]) -> None:
 
 def _write_acl(config: Config, bindings: list[Binding]) -> None:
     cache, path = Cache(config.cache_dir), config.acl_file
-    risks = {each.id: each.filed_as for each in bindings}
+    risks = {each.id: each.risk for each in bindings}
     name, exists = f"filed-{bindings[0].id}", os.path.exists(path)
     if exists and cache.find(name, (file_stamp(path), risks)):
         return

@@ -7,6 +7,7 @@ from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from apexe.cache import Cache
+from apexe.catalog.installed import all_modules, build_catalog, search_path
 from apexe.catalog.modules import Module
 from apexe.catalog.overlays import overlay_files
 from apexe.config import Config, config_file
@@ -21,14 +22,7 @@ from apexe.core.middleware import Services
 from apexe.describe.scene import Budget
 from apexe.describe.tool_map import canonical_tool, load_tool_table
 from apexe.engine.describer import Describer
-from apexe.engine.inventory import (
-    all_modules,
-    build_catalog,
-    find_places,
-    own_paths,
-    read_policy,
-    search_path,
-)
+from apexe.engine.inventory import find_places, own_paths, read_policy
 from apexe.engine.loop import block_on, blocking, off_loop
 from apexe.engine.stages import build_stages, chain_specs
 from apexe.engine.watch import Watch

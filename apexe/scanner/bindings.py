@@ -75,7 +75,7 @@ def _binding(
         "output_schema": OUTPUT_SCHEMA,
     }
     file = {"spec_version": "1.0", "bindings": [fields]}
-    return Binding(name, fields, as_yaml(file), _fault(name, file), command.traits.readonly)
+    return Binding(name, fields, as_yaml(file), _fault(name, file))
 
 
 def _annotations(
@@ -84,9 +84,7 @@ def _annotations(
     traits = command.traits
     annotations: dict[str, Any] = {name: getattr(traits, name) for name in traits.__slots__}
     escalating = [key for key, each in schema["properties"].items() if "x-apexe-escalates" in each]
-    # Clients take the label as a promise about every call.
-    annotations["readonly"] = stated.get("readonly", traits.readonly and not escalating)
-    annotations["cacheable"] = annotations["readonly"] and traits.idempotent
+    annotations["cacheable"] = traits.readonly and traits.idempotent and not escalating
     annotations["requires_approval"] = stated.get(
         "requires_approval", traits.destructive or bool(escalating)
     )

@@ -103,16 +103,9 @@ class Binding:
     """The file that holds it."""
     fault: str
     """Why it would not load, if it would not."""
-    reads: bool
-    """It only reads, unless it is sent a flag that needs approval."""
 
     @property
     def risk(self) -> str:
         traits = ("destructive", "open_world", "readonly")
         holding = (each for each in traits if self.fields["annotations"][each])
         return next(holding, "write").replace("_", "-")
-
-    @property
-    def filed_as(self) -> str:
-        """Its place in `acl.yaml`."""
-        return "readonly" if self.reads and self.risk == "write" else self.risk

@@ -63,7 +63,7 @@ def _tool(module: Module) -> types.Tool:
         input_schema=public_schema(module.input_schema),
         output_schema=OUTPUT_SCHEMA,
         annotations=types.ToolAnnotations(
-            read_only_hint=traits.readonly,
+            read_only_hint=traits.readonly and not module.requires_approval,
             destructive_hint=traits.destructive,
             idempotent_hint=traits.idempotent,
             open_world_hint=traits.open_world,

@@ -53,7 +53,7 @@ def test_what_does_more_than_read_is_not_auto_allowed(git, scan, binding):
     for name, flag in (("archive", "output"), ("symbolic_ref", "delete")):
         annotations = binding(f"cli.git.{name}")["annotations"]
         assert flag in annotations["extra"]["x-apexe-escalating-params"]
-        assert not annotations["readonly"] and not annotations["cacheable"]
+        assert annotations["requires_approval"] and not annotations["cacheable"]
     assert binding("cli.git.ls_remote")["annotations"]["open_world"]
 
 
