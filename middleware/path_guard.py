@@ -41,6 +41,12 @@ HOST_SETTINGS = (
     *(".opencode/plugins", ".config/opencode/plugins", "opencode.json", "opencode.jsonc"),
     *(".openclaw/extensions", ".openclaw/openclaw.json", "claude_desktop_config.json"),
 )
+_MOVED_BY = {
+    ".claude": "CLAUDE_CONFIG_DIR",
+    ".codex": "CODEX_HOME",
+    ".config": "XDG_CONFIG_HOME",
+    ".openclaw": "OPENCLAW_STATE_DIR",
+}
 _HOST_SETTING = re.compile(rf"/(?:{'|'.join(map(re.escape, HOST_SETTINGS))})(?:/|$)", re.I)
 _PROCESS_SECRET = re.compile(r"/proc/[^/]+/(?:task/[^/]+/)?(?:environ|mem)$")
 _OWN_COMMANDS = {"approve", "install", "uninstall", "shim"}
@@ -84,6 +90,11 @@ class PathGuard(Middleware):
             )
             for path in _spellings(paths)
         }
+        self.moved_settings = {
+            os.path.abspath(os.path.join(folder, rest))
+            for first, _, rest in (each.partition("/") for each in HOST_SETTINGS)
+            if (folder := os.environ.get(_MOVED_BY.get(first, "")))
+        }
         self.own: frozenset[str] | None = None
 
     def expand(self, path: str) -> str:
@@ -108,7 +119,8 @@ class PathGuard(Middleware):
         """Where a host that works in this workspace looks for its settings."""
         places = self.services.places
         folders = (places.home, places.workspace)
-        return {os.path.join(folder, each) for folder in folders for each in HOST_SETTINGS}
+        usual = {os.path.join(folder, each) for folder in folders for each in HOST_SETTINGS}
+        return usual | self.moved_settings
 
     def boundary(self) -> dict[str, object]:
         """What `apexe policy` shows."""
@@ -198,7 +210,9 @@ class PathGuard(Middleware):
     def own_paths(self) -> frozenset[str]:
         # Not in setup: the stages inside this one have yet to add the files that they load.
         if self.own is None:
-            self.own = frozenset(_spellings(self.services.own_paths))
+            # Settings that a link or a variable has moved are not known by their name.
+            moved = (e for e in _spellings(self.host_settings()) if not _HOST_SETTING.search(e))
+            self.own = frozenset((*_spellings(self.services.own_paths), *moved))
         return self.own
 
 

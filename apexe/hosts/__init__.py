@@ -1,13 +1,15 @@
 """Coding agents and agent frameworks. Each has one small adapter, with no policy logic."""
 
+import os
 from importlib import import_module
 
 from apexe.hosts.host import Host
 
-HOSTS = ("claude", "codex", "cursor", "gemini", "goose", "opencode", "openclaw")
+_FILES = sorted(os.listdir(os.path.join(os.path.dirname(__file__), "adapters")))
+HOSTS = tuple(name[:-3] for name in _FILES if name.endswith(".py") and name[0].isalpha())
 ALIASES = {"claude-code": "claude", "gemini-cli": "gemini"}
 
 
 def host_named(name: str) -> Host:
-    host: Host = import_module(f"{__name__}.{ALIASES.get(name, name)}").HOST
+    host: Host = import_module(f"{__name__}.adapters.{ALIASES.get(name, name)}").HOST
     return host

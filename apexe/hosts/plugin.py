@@ -18,7 +18,9 @@ class PluginHost(Host):
 
     def source(self, command: HookCommand) -> str:
         folder = os.path.dirname(__file__)
-        parts = (read_source(f"{folder}/{name}.js").text for name in ("plugin", self.name))
+        parts = (
+            read_source(f"{folder}/{name}.js").text for name in ("plugin", f"adapters/{self.name}")
+        )
         return "\n".join(parts).replace("[/* command */]", json.dumps(command.argv))
 
     def changes(self, scope: Scope, command: HookCommand | None) -> Iterator[Change]:

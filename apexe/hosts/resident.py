@@ -17,8 +17,11 @@ from apexe.hosts.hook import MAX_PAYLOAD_BYTES, Request, answer
 IDLE_SECONDS = 600
 _WORKERS = 8
 _MAX_ENGINES = 16
-# What an engine reads from the environment as it loads.
-_HEEDED = ("APEXE_", "HOME", "TMPDIR", "XDG_DATA_HOME")
+
+
+def _is_heeded(variable: str) -> bool:
+    """Whether an engine may read it as it loads: our settings, and where folders are."""
+    return variable.startswith("APEXE_") or variable.endswith(("HOME", "DIR"))
 
 
 class Resident:
@@ -31,12 +34,12 @@ class Resident:
         logging.getLogger("apexe").addHandler(logging.NullHandler())
 
     def engine(self, policy: str, workspace: str, env: Mapping[str, str]) -> Engine:
-        heeded = {name: value for name, value in env.items() if name.startswith(_HEEDED)}
+        heeded = {name: value for name, value in env.items() if _is_heeded(name)}
         key = (policy, os.path.realpath(workspace), *sorted(heeded.items()))
         with self.loading:
             engine = self.engines.pop(key, None)
             if engine is None or engine.changed():
-                for name in [name for name in os.environ if name.startswith(_HEEDED)]:
+                for name in [name for name in os.environ if _is_heeded(name)]:
                     del os.environ[name]
                 os.environ.update(heeded)
                 engine = Engine.load(policy, workspace)

@@ -302,12 +302,32 @@ def test_doctor_runs_nothing_that_came_with_a_project(apexe, project, home):
 
 
 @pytest.mark.parametrize("name", HOSTS)
-def test_a_host_has_its_tools_listed_and_its_files_guarded(load, project, home, name):
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_host_has_its_tools_listed_and_its_files_guarded(
+    load, project, home, monkeypatch, name, moved
+):
+    for variable in (
+        "CLAUDE_CONFIG_DIR",
+        "CODEX_HOME",
+        "XDG_CONFIG_HOME",
+        "OPENCLAW_STATE_DIR",
+    ) * moved:
+        monkeypatch.setenv(variable, str(home / variable.lower()))
     engine, host = load("default allow"), host_named(name)
     assert name in tool_table()
     for scope in (Scope(str(home)), Scope(str(project), True)):
         for change in host.changes(scope, HookCommand(name, ())):
             assert engine.check("Write", {"file_path": change.path}).verdict == "deny", change.path
+
+
+def test_settings_are_guarded_where_a_link_or_a_variable_puts_them(installed, home, monkeypatch):
+    (home / "p.apx").write_text("default allow")
+    (home / ".gemini").mkdir()
+    (home / ".gemini/settings.json").symlink_to(home / "dotfiles/gemini.json")
+    assert installed("echo {} > ~/dotfiles/gemini.json").returncode == 2
+    assert installed("echo {} > ~/work/settings.json").returncode == 0
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+    assert installed("echo {} > ~/work/settings.json").returncode == 2
 
 
 def test_an_edit_applies_to_the_next_call_and_a_broken_one_denies(installed, project, home):

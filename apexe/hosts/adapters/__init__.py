@@ -1,0 +1,1 @@
+"""One file for each coding agent, named as `apexe install` names it. Each defines `HOST`."""
