@@ -29,8 +29,7 @@ def become(launch: Launch) -> None:
         if grants:
             from apexe.runner import landlock
 
-            landlock.allow(ruleset := landlock.new_ruleset(network), grants)
-            landlock.enforce(ruleset)
+            landlock.enforce(landlock.ruleset_of(grants, network))
         for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # Python ignores these for itself.
             _signal.signal(number, _signal.SIG_DFL)
         posix.execve(program, argv, env)

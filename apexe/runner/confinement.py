@@ -13,7 +13,7 @@ from apexe.core.paths import is_within
 from apexe.runner import landlock
 from apexe.runner.attached import Launch
 from apexe.runner.intruders import Lookout
-from apexe.runner.landlock import READ, READ_DIR, READ_FILE, WRITE, Grants
+from apexe.runner.landlock import READ, READ_DIR, READ_FILE, TRUNCATE, WRITE, WRITE_FILE, Grants
 
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/nix", "/snap")
 # Not the whole of /etc, since Landlock cannot leave its secrets out.
@@ -110,7 +110,8 @@ def common_grants() -> Grants:
         for each in map(os.path.realpath, readable)
         if os.path.exists(each) and not each.startswith("/usr/")
     }
-    return [*((each, READ) for each in resolved), *((each, READ | WRITE) for each in _DEVICES)]
+    grants = [(each, READ if os.path.isdir(each) else READ_FILE) for each in resolved]
+    return grants + [(each, READ_FILE | WRITE_FILE | TRUNCATE) for each in _DEVICES]
 
 
 def judged_grants(call: Call, home: str) -> Grants:

@@ -1,7 +1,6 @@
 """Landlock, by its three system calls. A shim imports this, so it imports only what is built in."""
 
 import _ctypes
-import _stat
 import posix
 import sys
 
@@ -48,22 +47,22 @@ def _checked(result: int) -> int:
     return result
 
 
-def new_ruleset(network: bool) -> int:
-    """A descriptor, of rules that allow nothing yet."""
+def ruleset_of(grants: Grants, network: bool) -> int:
+    """A descriptor for `enforce`."""
     handled = _u64(_ALL, 0 if network or version() < 4 else _TCP)
-    return _checked(_call(_CREATE, handled, _Long(len(handled)), 0))
-
-
-def allow(ruleset: int, grants: Grants) -> None:
+    ruleset = _checked(_call(_CREATE, handled, _Long(len(handled)), 0))
+    encoding, size = sys.getfilesystemencoding(), _Long(len(_OPEN_HOW))
     for path, access in grants:
         # A path that has gone, or has had a link put into it since it was judged, gets nothing.
-        name = path.encode(sys.getfilesystemencoding(), "surrogateescape")
-        found = _call(_OPENAT2, _AT_FDCWD, name, _OPEN_HOW, _Long(len(_OPEN_HOW)))
-        if found >= 0:
-            access &= _ALL if _stat.S_ISDIR(posix.fstat(found).st_mode) else _OF_FILES
-            if access:
-                _call(_ADD, ruleset, 1, _u64(access) + found.to_bytes(4, sys.byteorder), 0)
+        name = path.encode(encoding, "surrogateescape")
+        if (found := _call(_OPENAT2, _AT_FDCWD, name, _OPEN_HOW, size)) >= 0:
+            # The kernel refuses a folder's rights on a file, which is cheaper than asking first.
+            for rights in (access, access & _OF_FILES):
+                rule = rights.to_bytes(8, sys.byteorder) + found.to_bytes(4, sys.byteorder)
+                if _call(_ADD, ruleset, 1, rule, 0) == 0:
+                    break
             posix.close(found)
+    return ruleset
 
 
 def enforce(ruleset: int) -> None:

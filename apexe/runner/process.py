@@ -14,7 +14,7 @@ from apexe.core.call import Result
 from apexe.core.errors import Failed
 from apexe.runner.confinement import UNCONFINED, Confinement
 from apexe.runner.intruders import set_aside
-from apexe.runner.spawn import expect_another, spawn
+from apexe.runner.spawn import spawn
 
 _CHUNK = 2**16
 
@@ -104,7 +104,6 @@ async def run_program(
                 os.close(capture.sink)
         for capture in captures:
             loop.add_reader(capture.source, capture.read)
-        expect_another(confinement)
         try:
             ended = await _wait(loop, process, timeout)
         finally:
