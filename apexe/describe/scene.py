@@ -3,10 +3,14 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from apexe.catalog import Catalog
 from apexe.core.call import Places
 from apexe.core.effects import Effect, RunEffect, Word
+
+if TYPE_CHECKING:
+    from apexe.describe.run import Run
 
 
 @dataclass(slots=True)
@@ -66,6 +70,8 @@ class Scene:
     """What the call has written so far, and whether each is a folder."""
     switched: dict[str, Word] = field(default_factory=dict)
     """Choices that the call has changed and that outlast a command: a branch, a context."""
+    git_changes: list["Run"] = field(default_factory=list)
+    """The git commands so far that may change what a later one prints."""
 
     def run_unknown(self) -> None:
         """Something runs that cannot be seen."""

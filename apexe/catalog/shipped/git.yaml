@@ -89,7 +89,7 @@ subcommands:
     operands: *revisions
   grep:
     traits: readonly idempotent
-    does: read tree value=. only if untracked no_index unless revision
+    does: read tree value=. only if no_index unless revision
     plain: -i --ignore-case, -n --line-number, -l --files-with-matches --name-only, -L --files-without-match, -c --count,
       -w --word-regexp, -v --invert-match, -E --extended-regexp, -F --fixed-strings, -P --perl-regexp, -I, -h, -H, -z --null,
       -o --only-matching, -q --quiet, -A --after-context N, -B --before-context N, -C --context N, -NUM, -a --text, -e PATTERN,

@@ -1,14 +1,18 @@
-"""What git would read from a repository: its branch, its remotes and its settings."""
+"""What git would read from a repository: its branch, remotes, settings and index."""
 
 import os
 import re
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from apexe.core.effects import UNKNOWN, Word
 from apexe.describe import paths
 from apexe.describe.filters import repository_top
 from apexe.describe.run import Run
 from apexe.describe.words import either
+
+if TYPE_CHECKING:
+    from apexe.describe.languages.git_index import Index
 
 _SECTION = re.compile(r'\s*\[([\w.-]+)(?:\s+"((?:[^"\\]|\\.)*)")?\]')
 _SETTING = re.compile(r'\s*([\w-]+)\s*(?:=\s*((?:"(?:[^"\\]|\\.)*"|[^#;"\n])*))?')
@@ -25,7 +29,10 @@ def _text(path: str) -> str:
 class Repository:
     def __init__(self, run: Run) -> None:
         self.run = run
-        cwd = run.setting.cwd and paths.resolve(run.setting.cwd, run.scene)
+        self.config_home = (
+            run.setting.env.get("XDG_CONFIG_HOME") or f"{run.scene.places.home}/.config"
+        )
+        self.cwd = cwd = run.setting.cwd and paths.resolve(run.setting.cwd, run.scene)
         moved = run.has("git_dir", "work_tree") or run.setting.variable("GIT_DIR")
         self.top = None if moved or not cwd else repository_top(cwd) or cwd
 
@@ -48,8 +55,12 @@ class Repository:
     def settings(self) -> dict[str, list[str]] | None:
         """Every value of each key. None if the call itself may have changed them."""
         home = self.run.scene.places.home
-        xdg = self.run.setting.env.get("XDG_CONFIG_HOME") or f"{home}/.config"
-        files = ["/etc/gitconfig", f"{xdg}/git/config", f"{home}/.gitconfig", self.config_file]
+        files = [
+            "/etc/gitconfig",
+            f"{self.config_home}/git/config",
+            f"{home}/.gitconfig",
+            self.config_file,
+        ]
         found: dict[str, list[str]] = {}
         for count, file in enumerate(files):
             if not isinstance(file, str) or file in self.run.scene.made or count > 32:
@@ -107,39 +118,27 @@ class Repository:
                 return base + url[length:]
         return url
 
-    @cached_property
-    def tracked(self) -> set[str]:
-        """The files that the index surely holds."""
-        index, found, start = self.index or b"", set[str](), 12
-        fixed = 74 if self.get("extensions.objectformat") == "sha256" else 62
-        for _ in range(int.from_bytes(index[8:12], "big")):
-            if start + fixed > len(index):
-                break
-            name = start + fixed + (2 if index[start + fixed - 2] & 0x40 else 0)
-            if (end := index.find(b"\0", name)) < 0:
-                break
-            found.add(os.fsdecode(index[name:end]))
-            start += (end - start + 8) // 8 * 8
-        return found
-
     def exclude_files(self) -> tuple[str, ...]:
         home = self.run.scene.places.home
-        xdg = self.run.setting.env.get("XDG_CONFIG_HOME") or f"{home}/.config"
-        personal = self.get("core.excludesfile") or f"{xdg}/git/ignore"
+        personal = self.get("core.excludesfile") or f"{self.config_home}/git/ignore"
         common = os.path.dirname(str(self.config_file))
         return f"{common}/info/exclude", re.sub("^~(?=/)", lambda _: home, personal)
 
-    def may_track(self, path: str) -> bool:
-        return self.index is None or os.fsencode(path) in self.index
+    @cached_property
+    def index(self) -> "Index":
+        from apexe.describe.languages.git_index import Index
+
+        sha256 = self.get("extensions.objectformat") == "sha256"
+        return Index(f"{self.folder}/index", "sha256" if sha256 else "sha1")
 
     @cached_property
-    def index(self) -> bytes | None:
-        """The index, in the versions that hold each path whole."""
-        path = f"{self.folder}/index"
-        if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-            return b""
-        with open(path, "rb") as file:
-            content = file.read(16 * _MAX_BYTES)
-        return (
-            content if content[7:8] in (b"\2", b"\3") and len(content) < 16 * _MAX_BYTES else None
-        )
+    def tracked_folders(self) -> set[str]:
+        folders: set[str] = set()
+        for path in self.index.files:
+            while (path := path.rpartition("/")[0]) and path not in folders:
+                folders.add(path)
+        return folders
+
+    def may_track(self, path: str) -> bool:
+        """Whether the index may hold this file, or one beneath this folder."""
+        return not self.index.complete or path in self.index.files or path in self.tracked_folders

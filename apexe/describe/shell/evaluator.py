@@ -211,11 +211,15 @@ class _Evaluator:
 
     def repeat(self, body: Node, state: State, enter: Callable[[State], State]) -> Outcome:
         """Go round until nothing new can happen."""
-        for _ in range(_MAX_ROUNDS):
+        changes = self.scene.git_changes
+        before = len(changes)
+        for count in range(_MAX_ROUNDS):
             entered = enter(state)
             end, _jumped = self.round(body, entered)
             wider = merge(state, end, widen=True) or state
-            if wider == state or enter(wider) == entered or self.scene.budget.commands < 0:
+            settled = wider == state or enter(wider) == entered
+            # What one round stages or commits, the next may print.
+            if (settled and (count or len(changes) == before)) or self.scene.budget.commands < 0:
                 return wider, wider
             state = wider
         return self.unreadable(None, state)

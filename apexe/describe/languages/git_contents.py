@@ -1,0 +1,343 @@
+"""The files whose contents a git command prints. It reads them, wherever git has them from."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from apexe.core.effects import PathEffect, Word
+from apexe.core.globs import is_glob
+from apexe.describe import paths
+from apexe.describe.languages import git_objects
+from apexe.describe.languages.git_files import Pathspecs, is_exclusion, untracked_sieve
+from apexe.describe.languages.git_objects import OverBudget
+from apexe.describe.languages.repository import Repository
+from apexe.describe.run import Run
+from apexe.describe.trees import walk
+
+_EXCLUSION = "':/!*{}'"
+# The flags that choose commits, and mean the same to the question that finds their files.
+_CHOOSING = {"max_count", "NUM", "skip", "since", "until", "author", "committer", "grep", "S", "G"}
+_CHOOSING |= {"all_match", "invert_grep", "regexp_ignore_case", "extended_regexp", "fixed_strings"}
+_CHOOSING |= {"all", "branches", "tags", "remotes", "exclude", "merges", "no_merges", "no_walk"}
+_CHOOSING |= {"first_parent", "topo_order", "date_order", "ancestry_path", "walk_reflogs", "m"}
+_CHOOSING |= {"left_only", "right_only", "cherry", "cherry_pick", "boundary", "full_history"}
+_CHOOSING |= {"simplify_by_decoration", "follow", "pickaxe_regex", "pickaxe_all", "use_mailmap"}
+_LIMITING = ("max_count", "NUM", "skip")
+_REF_MAKERS = ("fetch", "branch", "tag", "remote")
+_HARMLESS = ("push", "init", "config", "gc", "prune", "clean", "format-patch", "worktree")
+_STASHES = (("stash",), ("stash", "push"), ("stash", "save"))
+_ANCESTOR = re.compile(r"(?<=[\w@])(?:~(\d{0,9})|\^1?(?![\d{!@-]))")
+
+
+def read_printed(repository: Repository) -> None:
+    run, top = repository.run, repository.top
+    if top is None:
+        run.scene.effects.append(PathEffect("read", None, guessed=True))
+        return
+    view = _View(repository)
+    try:
+        _VIEWS[run.parsed.subcommand[0]](view)
+        if "diff" in run.values("submodule"):
+            raise OverBudget
+    except OverBudget:
+        run.scene.effects.append(PathEffect("read", top, True, recursive=True, unbounded=True))
+    if view.files:
+        # Rooted as deep as can be, since the repository may be larger than the workspace.
+        folder = os.path.commonpath([*{os.path.dirname(name) for name in view.files}])
+        entries = tuple(name[len(folder) :].lstrip("/") for name in sorted(view.files))
+        root = f"{top}/{folder}".rstrip("/")
+        hint = _way_out(run, view.widened)
+        effect = PathEffect("read", root, True, recursive=True, entries=entries, hint=hint)
+        run.scene.effects.append(effect)
+
+
+def _way_out(run: Run, widened: bool) -> str:
+    if run.parsed.subcommand[0] == "stash":
+        return f"run git diff stash^ stash -- {_EXCLUSION}"
+    if run.parsed.subcommand[0] in ("status", "commit"):
+        return "drop --verbose"
+    hint = f"end the command with {'-- ' * (run.parsed.separator is None)}{_EXCLUSION}"
+    hint += ", or run it alone on commits that it names" * widened
+    return "" if run.parsed.subcommand[0] == "cat-file" else hint
+
+
+def _operands(run: Run) -> tuple[list[Word], list[Word]]:
+    """The revisions, and the pathspecs."""
+    words, separator = run.parsed.operands, run.parsed.separator
+    if "pattern" in run.operands:
+        words, separator = words[1:], separator and separator - 1
+    if run.parsed.subcommand == ("archive",):
+        separator = 1
+    elif any(each.name == "path" for each in run.parsed.command.operands):
+        separator = 0
+    elif separator is None:
+        separator = next((n for n, word in enumerate(words) if _is_path(run, word)), len(words))
+    return words[:separator], words[separator:]
+
+
+def _is_path(run: Run, word: Word) -> bool:
+    if not isinstance(word, str):
+        return word.beneath is not None
+    if is_exclusion(word) or (is_glob(word) and not re.search("[:{]", word)):
+        return True
+    return os.path.lexists(paths.absolute(word, run.setting) or "")
+
+
+class _View:
+    """Gathers what one command shows, by path from the repository's top."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self.run = run = repository.run
+        self.files: set[str] = set()
+        self.widened = False
+        revisions, self.paths = _operands(run)
+        self.known = all(isinstance(each, str) for each in revisions)
+        texts = [each for each in revisions if isinstance(each, str)]
+        self.inside = [each for each in texts if re.match(r"[^:{]*(\{[^}]*\}[^:{]*)*:(?!/)", each)]
+        """Those of the form `REVISION:PATH`."""
+        self.revisions = [each for each in texts if each not in self.inside]
+        local = run.parsed.subcommand[0] in ("grep", "archive")
+        self.pathspecs = Pathspecs(repository, self.paths, "." if local else ":/")
+        self.earlier = [
+            step
+            for each in run.scene.git_changes
+            if each is not run and not each.traits.readonly
+            if (step := Repository(each)).top in (repository.top, None)
+        ]
+
+    def add(self, names: Iterable[str] | None) -> None:
+        """None stands for an answer that git did not give."""
+        if names is None:
+            self.widen()
+        else:
+            self.files.update(self.pathspecs.pick(names))
+
+    def widen(self) -> None:
+        self.widened = True
+        self.add(self.tracked(self.pathspecs))
+
+    def tracked(self, pathspecs: Pathspecs) -> list[str]:
+        index = self.repository.index
+        names = pathspecs.pick(index.files)
+        if not (index.complete and self.run.scene.budget.spend("entries", len(names))):
+            raise OverBudget
+        return names
+
+    @cached_property
+    def modified(self) -> list[str]:
+        top, made = self.repository.top, self.run.scene.made
+        names = self.tracked(self.pathspecs)
+        written = [name for name in names if f"{top}/{name}" in made] if made else []
+        return [*self.repository.index.changed(top or "", names), *written]
+
+    def did(self, subcommand: str) -> list[Repository]:
+        return [each for each in self.earlier if each.run.parsed.subcommand == (subcommand,)]
+
+    @cached_property
+    def stashed(self) -> bool:
+        return any(each.run.parsed.subcommand in _STASHES for each in self.earlier)
+
+    def added(self, steps: Sequence[Repository]) -> None:
+        """What an earlier `git add` of the same call takes in."""
+        for step in steps:
+            run = step.run
+            pathspecs = Pathspecs(step, run.parsed.operands if step.top else [])
+            self.add(pathspecs.pick(self.modified))
+            if not run.has("update", "patch", "dry_run"):
+                self.untracked(pathspecs, ignored=run.has("force"))
+
+    def untracked(self, pathspecs: Pathspecs, ignored: bool) -> None:
+        sieve = untracked_sieve(self.repository, pathspecs, ignored)
+        found = walk(self.repository.top or "", sieve, self.run.scene.budget)
+        if not found.complete:
+            raise OverBudget
+        self.add(found.entries)
+
+    def catch_up(self, history: bool) -> None:
+        """Allow for what the same call does to the repository first."""
+        named = any(not re.fullmatch(r"(HEAD|@|[~^.\d])+", each) for each in self.revisions)
+        named |= self.run.has("all", "branches", "tags", "remotes")
+        for step in self.earlier:
+            run, verb = step.run, "".join(step.run.parsed.subcommand[:1])
+            branches_off = run.has("b", "create") and not run.parsed.operands
+            if verb in ("rm", "mv", "restore") and step.top:
+                self.add(self.tracked(Pathspecs(step, run.parsed.operands)))
+            elif verb in _REF_MAKERS or (verb in ("checkout", "switch") and branches_off):
+                if named:
+                    self.widen()
+            elif (
+                verb not in ("add", "commit", *_HARMLESS) and run.parsed.subcommand not in _STASHES
+            ):
+                self.widen()
+        commits = self.did("commit")
+        stashed = self.stashed and (named or self.run.parsed.subcommand[0] == "stash")
+        if history and (commits or stashed):
+            self.added(self.did("add"))
+            self.add(git_objects.staged(self.repository, "HEAD"))
+            for step in commits:
+                if step.run.has("all") or step.run.parsed.operands:
+                    self.add(Pathspecs(step, step.run.parsed.operands).pick(self.modified))
+                if step.run.has("amend"):
+                    self.add(git_objects.between(self.repository, ["HEAD"]))
+            if stashed:
+                self.add(self.modified)
+        if not self.known or (history and len(commits) > 1 and self.revisions):
+            self.widen()
+
+    def readings(self, revisions: list[str]) -> list[list[str]]:
+        """After a commit of the same call, `HEAD~2` is what `HEAD~1` is now."""
+
+        def nearer(found: re.Match[str]) -> str:
+            return f"~{max(int(found[1] or 1) - 1, 0)}"
+
+        later = [_ANCESTOR.sub(nearer, each) for each in revisions]
+        return [revisions, later] if self.did("commit") and later != revisions else [revisions]
+
+    def subtrees(self) -> None:
+        for word in self.inside:
+            folder = word.rpartition(":")[2]
+            base = self.repository.cwd if folder.startswith(("./", "../")) else self.repository.top
+            start = os.path.relpath(f"{base}/{folder}", self.repository.top)
+            names = self.pathspecs.pick(git_objects.in_tree(self.repository, word) or ())
+            self.files.update(os.path.normpath(f"{start}/{name}") for name in names)
+
+    def compare(self, cached: bool, work_tree: bool) -> None:
+        """The index against a commit, the work tree against the index, or both."""
+        self.catch_up(history=cached and bool(self.revisions))
+        if cached:
+            self.added(self.did("add"))
+            for [commit] in self.readings(self.revisions[:1] or ["HEAD"]):
+                if self.run.has("merge_base"):
+                    commit = git_objects.merge_base(self.repository, [commit, "HEAD"]) or commit
+                self.add(git_objects.staged(self.repository, commit))
+        if work_tree:
+            self.added([each for each in self.did("add") if each.run.has("intent_to_add")])
+            self.add(self.modified)
+
+    def diff(self) -> None:
+        run, revisions = self.run, self.revisions
+        self.subtrees()
+        if run.has("no_index") or (self.inside and not revisions):
+            return
+        two = len(revisions) > 1 or any(re.search(r"\.\.|\^[!@-]", each) for each in revisions)
+        if not (two or run.parsed.subcommand == ("diff-tree",)):
+            cached = run.has("cached")
+            self.compare(cached or bool(revisions) or not self.known, not cached)
+            return
+        self.catch_up(history=True)
+        for commits in self.readings(revisions):
+            ends = re.fullmatch(r"(.*?)(\.\.\.?)(.*)", commits[0]) if len(commits) == 1 else None
+            if ends:
+                commits = [ends[1] or "HEAD", ends[3] or "HEAD"]
+            if (ends and ends[2] == "...") or run.has("merge_base"):
+                commits = [git_objects.merge_base(self.repository, commits) or "", *commits[1:]]
+            self.add(git_objects.between(self.repository, commits) if commits else None)
+
+    def history(self, options: list[str], revisions: list[str]) -> None:
+        run = self.run
+        self.catch_up(history=True)
+        pathspecs = [each for each in self.paths if isinstance(each, str)]
+        exact = len(pathspecs) == len(self.paths) and not run.has("not")
+        for flag, values in run.parsed.given:
+            if flag.name in _CHOOSING:
+                exact &= all(isinstance(each, str) for each in values)
+                spelling = "--max-count" if flag.name == "NUM" else flag.spellings[-1]
+                glue = "=" if values and spelling.startswith("--") else ""
+                options.append(f"{spelling}{glue}{''.join(map(str, values))}")
+        if run.has("first_parent"):
+            options.append("-m")
+        # Which commits count towards the limit would depend on a filter that is not passed on.
+        if not exact or (run.has("diff_filter") and run.has(*_LIMITING)):
+            self.widen()
+            options, pathspecs = [], []
+        for commits in self.readings(revisions):
+            found = git_objects.in_history(self.repository, options, commits, pathspecs)
+            self.files.update(found[0] if found else ())
+            if not found or found[1]:
+                self.widen()
+
+    def log(self) -> None:
+        self.history([], self.revisions)
+
+    def show(self) -> None:
+        if self.inside and self.known and not self.revisions:
+            return
+        walks = self.run.has("max_count", "NUM") or any(".." in each for each in self.revisions)
+        self.history([] if walks else ["--no-walk"], self.revisions)
+        if len(self.revisions) > 1 or not self.files:
+            self.cat_file()
+
+    def cat_file(self) -> None:
+        if not self.known:
+            self.widen()
+        elif self.revisions:
+            self.files.update(git_objects.of_blobs(self.repository, self.revisions))
+
+    def format_patch(self) -> None:
+        revisions = self.revisions
+        if len(revisions) == 1 and not (
+            self.run.has("NUM", "root") or re.search(r"\.\.|\^[!@-]", revisions[0])
+        ):
+            revisions = [f"{revisions[0]}..HEAD"]
+        self.history([], revisions)
+
+    def range_diff(self) -> None:
+        revisions = self.revisions
+        if len(revisions) == 3:
+            revisions = [f"{revisions[0]}..{each}" for each in revisions[1:]]
+        for each in revisions:
+            self.history([], [each])
+
+    def snapshot(self) -> None:
+        """Every file of the given commits or, with none, of the index."""
+        self.subtrees()
+        self.catch_up(history=bool(self.revisions))
+        for commits in self.readings(self.revisions):
+            for commit in commits:
+                self.add(git_objects.in_tree(self.repository, commit))
+        if not (self.revisions or self.inside):
+            self.added(self.did("add"))
+            self.add(self.tracked(self.pathspecs))
+        if self.run.has("untracked"):
+            self.untracked(self.pathspecs, ignored=False)
+
+    def stash(self) -> None:
+        self.catch_up(history=True)
+        name = [*self.revisions, "0"][0]
+        name = f"stash@{{{name}}}" if name.isdecimal() else name
+        names = git_objects.between(self.repository, [f"{name}^", name])
+        self.add(names or [] if self.stashed else names)
+        if self.stashed and name != "stash@{0}":
+            self.widen()
+        # Here `-u` means the untracked files, which a third parent holds.
+        shows_untracked = any(re.fullmatch(r"-\w*u\w*", str(word)) for word in self.run.words)
+        if shows_untracked or self.repository.get("stash.showincludeuntracked"):
+            self.add(git_objects.in_tree(self.repository, f"{name}^3") or ())
+
+    def status(self) -> None:
+        verbosity = sum(flag.name == "verbose" for flag, _ in self.run.parsed.given)
+        commits = self.run.parsed.subcommand == ("commit",)
+        if commits:
+            self.pathspecs = Pathspecs(self.repository, [])
+        self.compare(True, verbosity > 1 or self.run.has("all") or (commits and bool(self.paths)))
+
+    def hunks(self) -> None:
+        """`--patch` shows each change, and asks what to do with it."""
+        self.revisions += map(str, self.run.values("source"))
+        self.compare(self.run.has("staged", "source"), work_tree=True)
+
+
+_VIEWS: dict[str, Callable[[_View], None]] = {
+    **dict.fromkeys(("diff", "diff-tree", "diff-index", "diff-files"), _View.diff),
+    **dict.fromkeys(("log", "whatchanged"), _View.log),
+    **dict.fromkeys(("grep", "archive"), _View.snapshot),
+    **dict.fromkeys(("status", "commit"), _View.status),
+    **dict.fromkeys(("add", "restore"), _View.hunks),
+    "show": _View.show,
+    "cat-file": _View.cat_file,
+    "format-patch": _View.format_patch,
+    "range-diff": _View.range_diff,
+    "stash": _View.stash,
+}

@@ -1,0 +1,130 @@
+"""git's pathspecs, and the files of the work tree that they name."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from apexe.core.effects import UNKNOWN, Word
+from apexe.core.globs import is_glob, matches
+from apexe.describe.filters import Filters
+from apexe.describe.languages.repository import Repository
+from apexe.describe.trees import Sieve, Tree, listing
+from apexe.describe.words import alternatives
+
+_MAGIC = re.compile(r":(?:\(([^)]*)\)|([/!^]*):?)")
+
+
+def _magic(text: str) -> tuple[set[str], str]:
+    """The magic words of a pathspec, in their long form, and its pattern."""
+    if not (found := _MAGIC.match(text)):
+        return set(), text
+    short = {"top" if sign == "/" else "exclude" for sign in found[2] or ""}
+    return short.union(filter(None, (found[1] or "").split(","))), text[found.end() :]
+
+
+def is_exclusion(word: Word) -> bool:
+    return isinstance(word, str) and "exclude" in _magic(word)[0]
+
+
+class Pathspecs:
+    """Tells which paths from the repository's top are named. In doubt, a path is."""
+
+    def __init__(self, repository: Repository, words: Sequence[Word], default: str = ":/") -> None:
+        top, cwd = repository.top or "/", repository.cwd or "/"
+        self.named: list[str] = []
+        self.excluded: list[str] = []
+        literal = repository.run.has("literal_pathspecs")
+        for word in words if not all(map(is_exclusion, words)) else (*words, default):
+            for text in alternatives(word) or (":/",):
+                magic, pattern = _magic(text)
+                path = os.path.relpath(os.path.join(top if "top" in magic else cwd, pattern), top)
+                understood = magic <= {"top", "exclude"} and not (literal and magic)
+                if "exclude" not in magic or literal:
+                    # An absolute path may lead into the repository through a link.
+                    self.named.append(path if understood and not path.startswith("..") else ".")
+                elif understood and isinstance(word, str) and path != ".":
+                    self.excluded.append(path)
+        self.named = self.named or ["."]
+
+    def __contains__(self, path: str) -> bool:
+        return _among(self.named, path) and not _among(self.excluded, path)
+
+    def pick(self, paths: Iterable[str]) -> list[str]:
+        everything = "." in self.named and not self.excluded
+        return [*paths] if everything else [path for path in paths if path in self]
+
+    def may_name_beneath(self, folder: str) -> bool:
+        return _among(self.named, folder) or any(
+            is_glob(each) or each.startswith(f"{folder}/") for each in self.named
+        )
+
+
+def _among(patterns: list[str], path: str) -> bool:
+    return any(
+        each in (".", path)
+        or path.startswith(f"{each}/")
+        or (is_glob(each) and (matches(each, path) or matches(f"{each}/*", path)))
+        for each in patterns
+    )
+
+
+def as_paths(repository: Repository, word: Word) -> Iterator[Word]:
+    """A pathspec as the paths that a role can act on."""
+    if not isinstance(word, str):
+        yield word
+    elif is_exclusion(word):
+        return
+    elif word.startswith(":/") and repository.top:
+        yield from as_paths(repository, f"{repository.top}/{word[2:]}")
+    elif word.startswith(":"):
+        yield UNKNOWN
+    elif is_glob(word) and not word.startswith(("/", "..")):
+        yield known_files(repository, [word])
+    else:
+        yield word
+
+
+def known_files(repository: Repository, words: Sequence[Word]) -> Word:
+    """The files under the current folder that git tracks, or does not ignore."""
+    run, cwd = repository.run, repository.cwd
+    if not cwd or not repository.top:
+        return UNKNOWN
+    with_ignored = run.has("ignored", "no_index") or (
+        run.has("others") and not run.has("exclude_standard")
+    )
+    unignored = Filters(skips_ignored=not with_ignored).sieve(cwd, ".")
+    pathspecs = Pathspecs(repository, words)
+    start = "" if cwd == repository.top else f"{os.path.relpath(cwd, repository.top)}/"
+
+    def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
+        if entry.name == ".git":
+            return False, False
+        if not (unignored(path, entry)[0] or repository.may_track(start + path)):
+            return False, False
+        return not entry.is_dir(follow_symlinks=False) and start + path in pathspecs, True
+
+    return listing(run.setting.cwd, [Tree(".", sieve, with_root=False)])
+
+
+def untracked_files(repository: Repository, words: Sequence[Word], ignored: bool) -> Word:
+    if not repository.top:
+        return UNKNOWN
+    sieve = untracked_sieve(repository, Pathspecs(repository, words), ignored)
+    return listing(repository.run.setting.cwd, [Tree(repository.top, sieve, with_root=False)])
+
+
+def untracked_sieve(repository: Repository, pathspecs: Pathspecs, ignored: bool) -> Sieve:
+    """For a walk from the repository's top. With `ignored`, what git ignores counts too."""
+    filters = Filters(skips_ignored=not ignored, exclude_files=repository.exclude_files())
+    unignored = filters.sieve(repository.top or "/", ".")
+
+    def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
+        if entry.name == ".git":
+            return False, False
+        if entry.is_dir(follow_symlinks=False):
+            leads = pathspecs.may_name_beneath(path) and unignored(path, entry)[0]
+            return False, leads and not os.path.lexists(f"{entry.path}/.git")
+        new = path not in repository.index.files and path in pathspecs
+        return new and unignored(path, entry)[0], False
+
+    return sieve
