@@ -50,6 +50,7 @@ _MODIFIERS: dict[str, tuple[str, ...]] = {
     "is": TRAITS,
     "not": TRAITS,
     "prints": ("input", "number", "name"),
+    "reveals": _VALUE,
 }
 PATH_ACTIONS = frozenset(
     {"read", "list", "write", "edit", "delete", "path", "copy", "move", "link"}

@@ -144,6 +144,8 @@ class RunEffect(Effect):
     """It works with no more than its effects and its needs."""
     own: bool = False
     """It is the called module's own program, which `allow tool` lets the module run."""
+    reveals: Word | None = None
+    """Where it only stands for another command's printing of a variable: that variable's name."""
 
     @property
     def resolved(self) -> bool:
@@ -161,4 +163,5 @@ class RunEffect(Effect):
         }
 
     def __str__(self) -> str:
-        return " ".join(("run", self.subject or "(unknown)", *self.subcommand))
+        shown = self.subcommand if self.reveals is None else (str(self.reveals),)
+        return " ".join(("run", self.subject or "(unknown)", *shown))

@@ -116,6 +116,10 @@ def _module(run: Run, applied: Applied) -> None:
         run.launches.append(Launch([word, *run.parsed.operands], run.setting, guessed=True))
 
 
+def _reveals(run: Run, applied: Applied) -> None:
+    run.reveal(applied.values)
+
+
 def _selected(applied: Applied) -> bool:
     return bool(applied.values) or not applied.role.options
 
@@ -167,4 +171,5 @@ _ACTIONS: dict[str, Callable[[Run, Applied], None]] = {
     "is": _trait,
     "not": _trait,
     "prints": _prints,
+    "reveals": _reveals,
 }

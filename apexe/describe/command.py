@@ -54,7 +54,7 @@ def describe_command(
         effect, run = replace(base, env=setting.assigned, caveats=frozenset(caveats)), None
     else:
         run = Run(words, parse_argv(entry, words[1:]), setting, scene)
-        run.caveats |= caveats
+        run.caveats, run.own = caveats, own
         effect = _catalogued(base, entry, run)
     workspace = scene.places.workspace
     if steering := {

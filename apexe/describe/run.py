@@ -15,6 +15,7 @@ from apexe.describe.filters import Filters, without_braces
 from apexe.describe.network import contact
 from apexe.describe.paths import Reach
 from apexe.describe.scene import Scene, Setting
+from apexe.describe.variables import reveal
 from apexe.describe.words import alternatives, concat, is_many, one_of
 
 _SELECTORS = ("split", "match", "skip", "after", "past", "upto", "value")
@@ -52,6 +53,8 @@ class Run:
         self.traits = parsed.command.traits
         self.caveats: set[str] = set()
         self.runs_project = False
+        self.own = False
+        """It is a module's own program, and so has exactly the environment that we see."""
         self.env = dict(setting.assigned)
         self.target: Word | tuple[Word, ...] | None = None
         self.output: Word | None = None
@@ -110,6 +113,11 @@ class Run:
         methods, ports = self.picked("method"), self.picked("port")
         for each in dict.fromkeys(methods) or (method,):
             contact(word, self.setting, self.scene, each, ports[-1] if ports else None)
+
+    def reveal(self, names: Sequence[Word]) -> None:
+        if self.own and not all(isinstance(name, str) for name in names):
+            names = [*self.setting.env]
+        reveal(names, self.scene)
 
     def launch(self, words: Sequence[Word], setting: Setting | None = None) -> None:
         if words:

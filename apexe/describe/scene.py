@@ -70,6 +70,8 @@ class Scene:
     """What the call has written so far, and whether each is a folder."""
     switched: dict[str, Word] = field(default_factory=dict)
     """Choices that the call has changed and that outlast a command: a branch, a context."""
+    copies: dict[str, set[str]] = field(default_factory=dict)
+    """For each variable that the call sets, those whose values may have gone into it."""
     git_changes: list["Run"] = field(default_factory=list)
     """The git commands so far that may change what a later one prints."""
 

@@ -50,6 +50,9 @@ def _read(run: Run, tokens: list[str]) -> None:
         depth += (token in ("(", "[")) - (token in (")", "]"))
         if token in ("print", "printf"):
             printing = depth
+        elif token == "ENVIRON":
+            named = re.fullmatch(r'\["(\w+)"\]', "".join(tokens[index + 1 : index + 4]))
+            run.reveal([named[1] if named else UNKNOWN])
         elif token == "getline":
             reading = True
         elif token in (";", "\n", "{", "}"):

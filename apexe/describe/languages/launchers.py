@@ -10,10 +10,11 @@ from dataclasses import replace
 from apexe.catalog.parser import parse_argv
 from apexe.core.effects import UNKNOWN, Unknown, Word
 from apexe.describe import paths
+from apexe.describe.actions import assignment
 from apexe.describe.languages.output import found_in
 from apexe.describe.run import Launch, Run
 from apexe.describe.trees import Listing, Tree
-from apexe.describe.words import ANY_WORDS, alternatives, one_of, substitute
+from apexe.describe.words import ANY_WORDS, alternatives, concat, one_of, substitute
 
 _FROM_INPUT = (None, "-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 
@@ -21,15 +22,16 @@ _FROM_INPUT = (None, "-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 def shell(run: Run) -> None:
     operands = run.parsed.operands
     first = operands[0] if operands else None
+    traces = "set -x\n" * (run.has("x") or "xtrace" in run.values("o"))
     if run.has("c"):
-        run.script(first or "", operands[1:])
+        run.script(concat([traces, first or ""]), operands[1:])
     elif run.has("n"):
         run.touch("read", first or "")
     elif first in _FROM_INPUT or run.has("s"):
         if not isinstance(run.setting.stdin, str):
             # What is typed into it later is never seen.
             run.unseen()
-        run.script(run.setting.stdin or "", [UNKNOWN, ANY_WORDS])
+        run.script(concat([traces, run.setting.stdin or ""]), [UNKNOWN, ANY_WORDS])
     elif first is not None:
         source(run, first)
 
@@ -61,6 +63,8 @@ def env(run: Run) -> None:
             run.unseen()
     elif text is not None:
         run.unseen()
+    elif all(map(assignment, run.parsed.operands)) and not run.has("ignore_environment"):
+        run.reveal([UNKNOWN])
 
 
 def xargs(run: Run) -> None:

@@ -15,6 +15,7 @@ from apexe.describe.shell.nodes import Unreadable
 from apexe.describe.shell.parser import parse
 from apexe.describe.shell.state import ARGUMENTS, State, merge
 from apexe.describe.trees import Listing
+from apexe.describe.variables import reveal
 from apexe.describe.words import (
     ANY_WORDS,
     DIGITS_OR_NOTHING,
@@ -111,9 +112,15 @@ class Builtin:
         # These make later assignments evaluate or change their value, or reach another variable.
         if set(letters) & set("iluc" if self.words[0] == "export" else "inluc"):
             self.scene.run_unknown()
-        for word in self.words[1:]:
-            if str(word)[:1] in "-+" or "f" in letters.lower() or "p" in letters:
-                continue
+        names = [word for word in self.words[1:] if str(word)[:1] not in "-+"]
+        if "f" in letters.lower():
+            return
+        if "p" in letters or not names:
+            # Only `declare` keeps to the names that it is given.
+            chosen = names if self.words[0] in ("declare", "typeset") else []
+            reveal(chosen or [UNKNOWN], self.scene)
+            return
+        for word in names:
             name, value = assignment(word) or (word, None)
             if isinstance(name, str) and name.endswith("+"):
                 name, value = name[:-1], UNKNOWN
@@ -138,6 +145,8 @@ class Builtin:
 
     def set(self) -> None:
         words = list(self.words[1:])
+        if all(map(is_many, words)):
+            reveal([UNKNOWN], self.scene)
         while words and isinstance(option := words[0], str) and option[:1] in ("-", "+"):
             del words[0]
             if option in ("--", "-"):
@@ -153,6 +162,8 @@ class Builtin:
             if not valid:
                 self.scene.run_unknown()
             self.state = self.state.switch_on(*names)
+            if option[0] == "+" and "xtrace" in names:
+                self.state = replace(self.state, options=self.state.options - {"xtrace"})
         if words and isinstance(words[0], Unknown) and may_be_flag(words[0]):
             self.scene.run_unknown()
         if words:
@@ -237,9 +248,9 @@ class Builtin:
         self.state = replace(self.state, variables=variables)
 
 
-_SET_LETTERS = {"f": "noglob", "P": "physical", "a": "allexport"}
+_SET_LETTERS = {"f": "noglob", "P": "physical", "a": "allexport", "x": "xtrace"}
 # Left out are those that change how later lines are read, such as `keyword` and `histexpand`.
-_SET_OPTIONS = {"errexit", "nounset", "xtrace", "pipefail", "noclobber", "errtrace", "functrace"}
+_SET_OPTIONS = {"errexit", "nounset", "pipefail", "noclobber", "errtrace", "functrace"}
 _SET_OPTIONS |= {"verbose", "monitor", "notify", "history", "vi", "emacs", *_SET_LETTERS.values()}
 
 BUILTINS: dict[str, Callable[[Builtin], Outcome | None]] = {

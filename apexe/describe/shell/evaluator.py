@@ -17,6 +17,7 @@ from apexe.describe.shell.expander import Expander
 from apexe.describe.shell.nodes import Assignment, Literal, Node, Parts, Redirect
 from apexe.describe.shell.parser import parse
 from apexe.describe.shell.state import ARGUMENTS, State, Value, merge, merge_values
+from apexe.describe.variables import may_print_arguments, withhold
 from apexe.describe.words import (
     ANY_WORDS,
     NUMBER,
@@ -158,10 +159,16 @@ class _Evaluator:
     def pipeline(self, node: nodes.Pipeline, state: State) -> Outcome:
         *heads, last = node.nodes
         outer = self.stdin
+        starts = []
         for each in heads:
+            starts.append(len(self.scene.effects))
             self.stdin = self.output_of(each, state)
+        starts.append(len(self.scene.effects))
         ok, failed = self.run(last, state)
         self.stdin = outer
+        if heads and _is_plain(heads[0], state) and isinstance(node.nodes[1], nodes.Simple):
+            reader = self.scene.effects[starts[1] : starts[2] if len(starts) > 2 else None]
+            withhold(self.scene, slice(starts[0], starts[1]), reader, self.env)
         if heads:
             # The last command runs in a subshell in bash, and in the shell itself in zsh.
             ok = failed = merge(state, ok, failed)
@@ -174,6 +181,7 @@ class _Evaluator:
     def redirected(self, node: nodes.Redirected, state: State) -> Outcome:
         expander, outer = self.expander(state), self.stdin
         self.stdin, diverted = self.redirect(node.redirects, expander)
+        expander.show(expander.used)
         if diverted:
             self.perhaps()
         ok, failed = self.run(node.body, expander.state)
@@ -195,6 +203,7 @@ class _Evaluator:
         expander = self.expander(state)
         for word in (node.subject, *(each for patterns, _ in node.arms for each in patterns)):
             expander.text(word)
+        _trace(expander)
         state = merge(state, expander.state) or state
         for _, body in node.arms:
             # An arm may fall through to the next.
@@ -236,6 +245,8 @@ class _Evaluator:
         arguments: Parts = [nodes.Parameter("@", quoted=True)]
         listed = [arguments] if node.words is None else node.words
         words = [field for word in listed for field in expander.fields(word)]
+        expander.copy_to(node.name, expander.used)
+        _trace(expander)
         if len(words) > _MAX_UNROLLED and all(isinstance(word, str) for word in words):
             words = [one_of(map(str, words), many=True)]
         state, exits = expander.state, None
@@ -263,7 +274,10 @@ class _Evaluator:
             elif word == "-v" and not re.fullmatch(r"\w+", str(words[index + 1])):
                 self.scene.run_unknown()
         end = merge(state, expander.state) or state
-        end = end.assign("BASH_REMATCH", UNKNOWN) if "=~" in words else end
+        if "=~" in words:
+            end = end.assign("BASH_REMATCH", UNKNOWN)
+            expander.copy_to("BASH_REMATCH", expander.used)
+        _trace(expander)
         return end, end
 
     def compute(self, node: nodes.Compute, state: State) -> Outcome:
@@ -291,6 +305,7 @@ class _Evaluator:
 
     def assign(self, assignment: Assignment, expander: Expander) -> None:
         value: Value
+        outer, expander.used = expander.used, set()
         if assignment.items is None:
             value = expander.text(assignment.value, assigning=True)
         else:
@@ -300,6 +315,9 @@ class _Evaluator:
                     key, closed, _value = first.text.partition("]=")
                     expander.compute(key if closed else UNKNOWN)
                     value = (ANY_WORDS,)
+        expander.copy_to(assignment.name, expander.used)
+        _trace(expander)
+        expander.used = outer
         held = expander.lookup(assignment.name)
         if assignment.index is not None:
             expander.compute(expander.text(assignment.index), assignment.index)
@@ -378,13 +396,21 @@ class _Evaluator:
         for assignment in node.assignments:
             self.assign(assignment, expander)
         if not words:
+            expander.show(expander.used)
             self.outputs += [UNKNOWN] * bool(node.redirects)
             return expander.state, expander.state
         passed = {each.name for each in node.assignments}
         outer, self.stdin = self.stdin, stdin
         if passed:
             expander.state = replace(expander.state, exported=expander.state.exported | passed)
+        start, used = len(self.scene.effects), expander.used
+        if words[0] in state.functions:
+            expander.copy_to(ARGUMENTS, used)
         ok, failed = self.dispatch(words, expander)
+        if used:
+            expander.copy_to("_", used)
+            if "xtrace" in state.options or may_print_arguments(self.scene.effects[start:]):
+                expander.show(used)
         self.stdin = UNKNOWN if words == ["exec"] else outer
         if diverted:
             self.perhaps()
@@ -473,6 +499,17 @@ class _Evaluator:
         moves = end is not None and (end.folders, end.variables) != (state.folders, state.variables)
         if moves and any(signal not in ("EXIT", "0") for signal in words[1:]):
             self.scene.run_unknown()
+
+
+def _trace(expander: Expander) -> None:
+    if "xtrace" in expander.state.options:
+        expander.show(expander.used)
+
+
+def _is_plain(node: Node, state: State) -> bool:
+    """Whether it is one program, which prints only to standard output."""
+    untraced = "xtrace" not in state.options and not state.functions
+    return untraced and isinstance(node, nodes.Simple) and not node.redirects
 
 
 def _may_fail(redirect: Redirect) -> bool:

@@ -22,6 +22,7 @@ from apexe.describe.shell.nodes import (
 )
 from apexe.describe.shell.state import ARGUMENTS, State, Value
 from apexe.describe.trees import Listing
+from apexe.describe.variables import INHERITED, reveal
 from apexe.describe.words import (
     ANY_WORDS,
     NUMBER,
@@ -47,8 +48,6 @@ _ASSIGNED = re.compile(
 )
 _NUMERIC = {"?", "$", "!", "#", "RANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "BASHPID"}
 _NUMERIC |= {"EPOCHSECONDS", "PIPESTATUS"}
-# The agent's shell has these as we have them. Any other variable may differ, and so is unknown.
-_INHERITED = {"HOME", "USER", "LOGNAME", "TMPDIR", "PATH", "SHELL", "LANG"}
 _MAX_TRIMMED = 4096
 
 _Piece = tuple[Word, bool]
@@ -72,6 +71,24 @@ class Expander:
         self.env = env
         self.scene = scene
         self.output_of = output_of
+        self.used: set[str] = set()
+        """The variables of the environment whose values may be in the words so far."""
+
+    def origins(self, name: str) -> set[str]:
+        """The variables of the environment that a variable's value may come from."""
+        name = ARGUMENTS if name == "*" or name.isdecimal() else name
+        value = self.lookup(name)
+        unseen = isinstance(value, Unknown) and value.among is None and value.like is None
+        own = unseen and name not in INHERITED and (name.isupper() or name in self.env)
+        return {*[name] * own, *self.scene.copies.get(name, ())}
+
+    def copy_to(self, name: str, used: set[str]) -> None:
+        if used:
+            self.scene.copies.setdefault(name, set()).update(used)
+
+    def show(self, used: set[str]) -> None:
+        if used:
+            reveal(sorted(used), self.scene)
 
     def fields(self, word: Parts) -> list[Word]:
         only = word[0] if len(word) == 1 else None
@@ -217,7 +234,13 @@ class Expander:
         if texts is None and parts and all(map(self.is_harmless_operand, parts)):
             texts = ["".join(part.text if isinstance(part, Literal) else "0" for part in parts)]
         for text in texts or ["$"]:
-            values = [self.state.variables.get(name, "") for name in _IDENTIFIER.findall(text)]
+            operands = _IDENTIFIER.findall(text)
+            values = [self.state.variables.get(name, "") for name in operands]
+            # What is no number is quoted in the error.
+            operands += (
+                part.name for part in parts or () if isinstance(part, Parameter) and not part.prefix
+            )
+            self.show(set().union(*map(self.origins, operands)))
             numbers = all(
                 is_number(item)
                 for each in values
@@ -258,7 +281,7 @@ class Expander:
             return variables[name]
         if name == "PWD":
             return self.state.folders[0] or UNKNOWN
-        if name in _INHERITED:
+        if name in INHERITED:
             return self.env.get(
                 name, {"HOME": self.scene.places.home, "TMPDIR": None}.get(name, UNKNOWN)
             )
@@ -275,7 +298,9 @@ class Expander:
             self.aborts.append(self.state)
         # The argument is expanded only sometimes, so what it assigns is only perhaps assigned.
         before = self.state
-        argument = self.text(part.argument) if part.argument else ""
+        argument = self.argument(part) if part.argument else ""
+        if not part.prefix and operator[-1:] != "+":
+            self.used |= self.origins(part.name)
         for name in self.state.variables if self.state is not before else ():
             if self.state.variables[name] != before.variables.get(name):
                 self.state = self.state.assign(name, UNKNOWN)
@@ -302,6 +327,16 @@ class Expander:
         elif index is not None:
             value = UNKNOWN
         return self.operate(part, value, argument) if operator else value or ""
+
+    def argument(self, part: Parameter) -> Word:
+        outer, self.used = self.used, set()
+        argument = self.text(part.argument)
+        if part.operator.endswith("?"):
+            self.show(self.used)
+        elif part.operator.endswith("="):
+            self.copy_to(part.name, self.used)
+        self.used |= outer
+        return argument
 
     def operate(self, part: Parameter, value: Word | None, argument: Word) -> Word:
         operator = part.operator
