@@ -131,6 +131,14 @@ class Command:
         return tuple(each for each in parameters if any("default" in r.options for r in each.roles))
 
     @cached_property
+    def actions(self) -> frozenset[str]:
+        """The actions of all the roles that it, its flags, its operands or its subcommands have."""
+        parameters = (*self.flags, *self.operands)
+        roles = (*self.roles, *(role for each in parameters for role in each.roles))
+        below = (each.actions for each in self.subcommands.values())
+        return frozenset(role.action for role in roles).union(*below)
+
+    @cached_property
     def flags_matter(self) -> bool:
         """Whether a word that turns out to be a flag could change what the command does."""
         roles = [*self.roles, *(role for each in self.operands for role in each.roles)]

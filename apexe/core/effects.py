@@ -1,6 +1,6 @@
 """What a call would do. Every surface reduces its calls to these, and rules speak of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -138,8 +138,10 @@ class RunEffect(Effect):
     traits: Traits = Traits()
     target: Word | tuple[Word, ...] | None = None
     """What it acts on; several where one command updates several branches."""
-    needs: tuple[tuple[str, str], ...] = ()
-    """The paths that it must "read" or "write" in order to work at all."""
+    find_needs: Callable[[], tuple[tuple[str, str], ...]] = field(
+        default=tuple, compare=False, repr=False
+    )
+    """Works out `needs`, which only a sandbox asks for."""
     contained: bool = False
     """It works with no more than its effects and its needs."""
     own: bool = False
@@ -150,6 +152,11 @@ class RunEffect(Effect):
     @property
     def resolved(self) -> bool:
         return self.known
+
+    @property
+    def needs(self) -> tuple[tuple[str, str], ...]:
+        """The paths that it must "read" or "write" in order to work at all."""
+        return self.find_needs()
 
     def attributes(self) -> dict[str, object]:
         targets = self.target if isinstance(self.target, tuple) else filter(None, [self.target])

@@ -10,7 +10,7 @@ from apexe.describe import paths
 from apexe.describe.archives import patch, unpack
 from apexe.describe.network import SCHEME, is_remote
 from apexe.describe.run import Applied, Launch, Run
-from apexe.describe.transfers import transfer
+from apexe.describe.transfers import TRANSFERS, transfer
 from apexe.describe.words import (
     ANY_WORDS,
     PRINTED_NAME,
@@ -33,17 +33,20 @@ _KINDS: dict[str, tuple[PathKind, ...]] = {
 
 
 def enter_folders(run: Run) -> None:
-    for role, _, values in run.roles():
+    for role, _, values in run.roles() if "chdir" in run.parsed.commands[0].actions else ():
         if role.action == "chdir" and run.applies(role):
             for word in run.select(role, values):
                 run.change_folder(word)
 
 
 def apply_roles(run: Run) -> None:
+    transfers = False
     for applied in run.applied:
         if action := _ACTIONS.get(applied.role.action):
             action(run, applied)
-    transfer(run)
+        transfers |= applied.role.action in TRANSFERS
+    if transfers:
+        transfer(run)
 
 
 def _path(run: Run, applied: Applied) -> None:

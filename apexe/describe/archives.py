@@ -56,8 +56,7 @@ def write_members(run: Run, folder: Word, members: Iterable[str] | None, unsettl
         run.touch("write", folder, Reach(anything=True))
         paths.unsettle(folder, run.setting, scene)
         return
-    path = paths.absolute(folder, run.setting)
-    root = path and paths.resolve(path, scene)
+    root = run.resolved(folder)
     if not root:
         run.touch("write", UNKNOWN)
         return
@@ -80,8 +79,7 @@ def write_members(run: Run, folder: Word, members: Iterable[str] | None, unsettl
 
 def _settled_file(run: Run, word: Word) -> str | None:
     """The file as it is now, if nothing earlier in the call may have changed it."""
-    path = paths.absolute(word, run.setting) if isinstance(word, str) and word != "-" else None
-    file = path and paths.resolve(path, run.scene)
+    file = run.resolved(word) if isinstance(word, str) and word != "-" else None
     if not file or file in run.scene.made or not os.path.isfile(file):
         return None
     if any(not effect.resolved for effect in run.scene.effects if effect.kind in ("run", "write")):

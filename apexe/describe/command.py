@@ -3,8 +3,8 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from apexe.catalog.model import Command
 from apexe.catalog.parser import Invocation, parse_argv
 from apexe.core.effects import UNKNOWN, RunEffect, Traits, Unknown, Word
 from apexe.core.paths import is_within
@@ -40,30 +40,32 @@ def describe_command(
         if program.many or not program.among or "" in program.among:
             scene.effects.append(RunEffect("run", None, words=tuple(words)))
         return UNKNOWN
-    name = os.path.basename(program)
-    located = paths.absolute(program, setting) if "/" in program else None
-    path = located and paths.normal(located)
+    name, path = program.rpartition("/")[2], None
     caveats = set()
-    if "/" in program and not own and not (located and _is_installed(located, setting, scene)):
-        caveats.add("path")
-    base = RunEffect("run", name, words=tuple(words), path=path, own=own)
+    if "/" in program:
+        located = paths.absolute(program, setting)
+        path = located and paths.normal(located)
+        if not (own or (located and _is_installed(located, setting, scene))):
+            caveats.add("path")
     start = len(scene.effects)
-    entry = scene.catalog.get(name)
+    entry, run = scene.catalog.get(name), None
     if entry is None:
         _guess_paths(words[1:], setting, scene)
-        effect, run = replace(base, env=setting.assigned, caveats=frozenset(caveats)), None
+        effect = RunEffect(
+            "run",
+            name,
+            words=tuple(words),
+            path=path,
+            env=setting.assigned,
+            caveats=frozenset(caveats),
+            own=own,
+        )
     else:
         run = Run(words, parse_argv(entry, words[1:]), setting, scene)
         run.caveats, run.own = caveats, own
-        effect = _catalogued(base, entry, run)
-    workspace = scene.places.workspace
-    if steering := {
-        f"env:{name}"
-        for name, value in effect.env.items()
-        if steers(name, value, setting.cwd, workspace)
-    }:
-        traits = replace(effect.traits, readonly=False)
-        effect = replace(effect, caveats=effect.caveats | steering, known=False, traits=traits)
+        effect = _catalogued(name, path, run)
+    if effect.env:
+        effect = _steered(effect, setting, scene)
     if guessed and not effect.caveats:
         effect = replace(effect, guessed=True)
     for caused in scene.effects[start:]:
@@ -73,6 +75,18 @@ def describe_command(
     if path and "path" in caveats:
         _describe_linked(path, words, setting, scene)
     return UNKNOWN if run is None else _finish(run, effect.known)
+
+
+def _steered(effect: RunEffect, setting: Setting, scene: Scene) -> RunEffect:
+    steering = {
+        f"env:{name}"
+        for name, value in effect.env.items()
+        if steers(name, value, setting.cwd, scene.places.workspace)
+    }
+    if not steering:
+        return effect
+    traits = replace(effect.traits, readonly=False)
+    return replace(effect, caveats=effect.caveats | steering, known=False, traits=traits)
 
 
 def _is_installed(path: str, setting: Setting, scene: Scene) -> bool:
@@ -107,8 +121,8 @@ def _only_about(parsed: Invocation) -> bool:
     return any(role.action == "about" for role in parsed.given[0][0].roles)
 
 
-def _catalogued(base: RunEffect, entry: Command, run: Run) -> RunEffect:
-    scene = run.scene
+def _catalogued(name: str, path: str | None, run: Run) -> RunEffect:
+    scene, entry = run.scene, run.parsed.commands[0]
     start = len(scene.effects)
     if entry.stated and _only_about(run.parsed):
         run.traits = Traits(readonly=True, idempotent=True)
@@ -136,9 +150,9 @@ def _catalogued(base: RunEffect, entry: Command, run: Run) -> RunEffect:
         )
     return RunEffect(
         "run",
-        base.subject,
-        words=base.words,
-        path=base.path,
+        name,
+        words=tuple(run.words),
+        path=path,
         entry=entry.name,
         subcommand=parsed.subcommand,
         flags=run.flags,
@@ -150,23 +164,24 @@ def _catalogued(base: RunEffect, entry: Command, run: Run) -> RunEffect:
         known=known,
         traits=traits,
         target=run.target,
-        needs=_needs(run) if run.needs or entry.needs else (),
-        contained=entry.contained and not run.has("in_place"),
-        own=base.own,
+        find_needs=partial(_needs, run) if entry.needs or run.needs is not tuple else tuple,
+        contained=entry.contained and "in_place" not in run.flags,
+        own=run.own,
     )
 
 
 def _needs(run: Run) -> tuple[tuple[str, str], ...]:
     roles = filter(run.applies, run.parsed.commands[0].needs)
     stated = [(role.action, word) for role in roles for word in run.select(role, ())]
-    places = ((kind, paths.absolute(word, run.setting)) for kind, word in (*stated, *run.needs))
+    places = ((kind, paths.absolute(word, run.setting)) for kind, word in (*stated, *run.needs()))
     return tuple((kind, os.path.realpath(path)) for kind, path in places if path)
 
 
 def _finish(run: Run, known: bool) -> Word:
-    outputs = [_launch(each, run.scene) for each in run.launches]
-    if run.output is None and run.passes_output and len(outputs) == 1:
-        run.output = outputs[0]
+    for launch in run.launches:
+        output = _launch(launch, run.scene)
+        if run.output is None and run.passes_output and len(run.launches) == 1:
+            run.output = output
     return run.output if known and run.output is not None else UNKNOWN
 
 

@@ -101,10 +101,14 @@ def resolve(path: str, scene: Scene, follow: bool = True) -> str | None:
     return reached or "/"
 
 
-def is_folder(word: Word, setting: Setting, scene: Scene) -> bool:
+def resolved(word: Word, setting: Setting, scene: Scene, follow: bool = True) -> str | None:
     path = absolute(word, setting)
-    resolved = path and resolve(path, scene)
-    return bool(resolved and (scene.made.get(resolved) or os.path.isdir(resolved)))
+    return path and resolve(path, scene, follow)
+
+
+def is_folder(word: Word, setting: Setting, scene: Scene) -> bool:
+    path = resolved(word, setting, scene)
+    return bool(path and (scene.made.get(path) or os.path.isdir(path)))
 
 
 def touch(kind: PathKind, word: Word, setting: Setting, scene: Scene, reach: Reach = ONE) -> None:
@@ -250,6 +254,5 @@ def spelled_out(word: Word, scene: Scene) -> Word:
 
 def unsettle(word: Word, setting: Setting, scene: Scene) -> None:
     for each in alternatives(word) or (word,):
-        path = absolute(each, setting)
-        if resolved := path and resolve(path, scene, follow=False):
-            scene.unsettled.add(resolved)
+        if path := resolved(each, setting, scene, follow=False):
+            scene.unsettled.add(path)

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from apexe.catalog.model import Flag, Parameter, Role
 from apexe.catalog.parser import Invocation
@@ -23,8 +24,7 @@ _SELECTORS = ("split", "match", "skip", "after", "past", "upto", "value")
 _REASSURING = ("include", "exclude", "glob", "depth", "skips", "prints", "is", "not", "about")
 
 
-@dataclass(frozen=True, slots=True)
-class Applied:
+class Applied(NamedTuple):
     """A role that holds for this command line, with the values that it picks."""
 
     role: Role
@@ -60,7 +60,8 @@ class Run:
         self.output: Word | None = None
         self.passes_output = True
         """What it launches prints on its behalf."""
-        self.needs: list[tuple[str, Word]] = []
+        self.needs: Callable[[], Iterable[tuple[str, Word]]] = tuple
+        """Gives the paths that it needs beside those that its entry states."""
         self.launches: list[Launch] = []
         self.read_as(parsed)
 
@@ -72,7 +73,7 @@ class Run:
         self.operands = parsed.bound_operands(slots)
         self.surplus = len(parsed.operands) > sum(map(len, self.operands.values()))
         spilling: list[Word] = []
-        for slot in slots:
+        for slot in slots if len(slots) > 1 else ():
             # A word that splits may fill the operands after its own.
             own = self.operands.get(slot.name, [])
             if spilling:
@@ -82,10 +83,10 @@ class Run:
 
     def forget(self) -> None:
         """Work the roles out again, after a language has changed the arguments."""
-        vars(self).pop("applied", None)
+        self._applied: list[Applied] | None = None
 
     def has(self, *names: str) -> bool:
-        return any(name in self.flags or name in self.operands for name in names)
+        return not (self.flags.keys().isdisjoint(names) and self.operands.keys().isdisjoint(names))
 
     def values(self, name: str) -> Sequence[Word]:
         return self.flags.get(name) or self.operands.get(name, ())
@@ -127,8 +128,13 @@ class Run:
         self.launches.append(Launch(arguments, self.setting, text))
 
     def change_folder(self, word: Word) -> None:
-        path = paths.absolute(word, self.setting)
-        self.setting = replace(self.setting, cwd=path and paths.resolve(path, self.scene))
+        self.setting = replace(self.setting, cwd=self.resolved(word))
+
+    def resolved(self, word: Word) -> str | None:
+        return paths.resolved(word, self.setting, self.scene)
+
+    def is_folder(self, word: Word) -> bool:
+        return paths.is_folder(word, self.setting, self.scene)
 
     def holds(self, condition: str) -> bool | None:
         outcome: bool | None = True
@@ -160,12 +166,14 @@ class Run:
         """Every role of the command and of its given arguments, whether it applies or not."""
         parsed = self.parsed
         for command in parsed.commands:
-            yield from ((role, None, ()) for role in command.roles)
+            for role in command.roles:
+                yield role, None, ()
         for flag, values in parsed.given:
-            yield from ((role, flag, values) for role in flag.roles)
+            for role in flag.roles:
+                yield role, flag, values
         for operand in parsed.command.operands:
-            if operand.name in self.operands:
-                yield from ((role, operand, self.operands[operand.name]) for role in operand.roles)
+            for role in operand.roles if operand.name in self.operands else ():
+                yield role, operand, self.operands[operand.name]
         for command in parsed.commands:
             for each in command.defaulted:
                 if not self.has(each.name) and (
@@ -174,13 +182,15 @@ class Run:
                     defaults = (role for role in each.roles if "default" in role.options)
                     yield from ((role, each, [role.options["default"]]) for role in defaults)
 
-    @cached_property
+    @property
     def applied(self) -> list[Applied]:
-        return [
-            Applied(role, parameter, self.select(role, values))
-            for role, parameter, values in self.roles()
-            if self.applies(role)
-        ]
+        if self._applied is None:
+            self._applied = [
+                Applied(role, parameter, self.select(role, values))
+                for role, parameter, values in self.roles()
+                if self.applies(role)
+            ]
+        return self._applied
 
     def picked(self, action: str) -> list[Word]:
         return [

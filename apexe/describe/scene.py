@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from apexe.catalog import Catalog
 from apexe.core.call import Places
 from apexe.core.effects import Effect, RunEffect, Word
+from apexe.describe.words import either
 
 if TYPE_CHECKING:
     from apexe.describe.run import Run
@@ -74,6 +75,9 @@ class Scene:
     """For each variable that the call sets, those whose values may have gone into it."""
     git_changes: list["Run"] = field(default_factory=list)
     """The git commands so far that may change what a later one prints."""
+
+    def switch(self, key: str, choice: Word) -> None:
+        self.switched[key] = either(self.switched.get(key, choice), choice)
 
     def run_unknown(self) -> None:
         """Something runs that cannot be seen."""

@@ -13,12 +13,14 @@ from apexe.describe.paths import Reach
 from apexe.describe.run import Run
 from apexe.describe.words import alternatives, concat, is_many, stand_in, transform
 
+TRANSFERS = ("copy", "move", "link")
+
 
 def transfer(run: Run) -> None:
     sources = [
         (each.role, word)
         for each in run.applied
-        if each.role.action in ("copy", "move", "link")
+        if each.role.action in TRANSFERS
         for word in each.values
     ]
     targets = [
@@ -77,8 +79,8 @@ def _arrivals(
             or "parents" in options
             or several
             or spelled.endswith("/")
-            or paths.is_folder(each, run.setting, run.scene)
-            or ("slash" in role.options and paths.is_folder(source, run.setting, run.scene))
+            or run.is_folder(each)
+            or ("slash" in role.options and run.is_folder(source))
         )
         if not inside:
             yield each, True

@@ -62,9 +62,10 @@ def number_like(*numbers: Word) -> Word:
 
 
 def concat(parts: Sequence[Word]) -> Word:
+    texts = [part for part in parts if isinstance(part, str)]
+    if len(texts) == len(parts):
+        return "".join(texts)
     parts = [part for part in parts if part != ""]
-    if all(isinstance(part, str) for part in parts):
-        return "".join(map(str, parts))
     if len(parts) == 1:
         return parts[0]
     many = any(map(is_many, parts))

@@ -2,7 +2,7 @@ summary: Process JSON.
 contained: true
 traits: readonly idempotent
 syntax: exact
-language: queries
+language: queries.jq
 plain: -r --raw-output, -j --join-output, -c --compact-output, -n --null-input, -s --slurp, -R --raw-input,
   -e --exit-status, -S --sort-keys, -C --color-output, -M --monochrome-output, -a --ascii-output, --tab,
   --indent N, --arg NAME VALUE, --argjson NAME VALUE, --args, --jsonargs, --stream, --seq, --unbuffered, --raw-output0

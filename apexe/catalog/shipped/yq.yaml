@@ -1,7 +1,7 @@
 summary: Process YAML.
 traits: readonly idempotent
 syntax: exact
-language: queries
+language: queries.yq
 plain: -i --inplace --in-place, -o --output-format FORMAT, -p --input-format FORMAT, -P --prettyPrint, -r, -j,
   -y, -Y, -c, -n --null-input, -e --exit-status, -I --indent N, -N --no-doc, -M --no-colors, -C --colors,
   --arg NAME VALUE

@@ -4,7 +4,6 @@ import os
 
 from apexe.core.effects import UNKNOWN, Word
 from apexe.core.errors import LoadError
-from apexe.describe import paths
 from apexe.describe.run import Run
 from apexe.describe.words import either
 from apexe.documents import Document
@@ -16,14 +15,8 @@ def _switched(run: Run, key: str, stored: Word | None) -> Word | None:
     return stored if chosen is None else either(chosen, stored or chosen)
 
 
-def _switch(run: Run, key: str, choice: Word | None) -> None:
-    choice = choice or UNKNOWN
-    run.scene.switched[key] = either(run.scene.switched.get(key, choice), choice)
-
-
 def _file(run: Run, word: Word) -> str | None:
-    path = paths.absolute(word, run.setting)
-    resolved = path and paths.resolve(path, run.scene)
+    resolved = run.resolved(word)
     return None if resolved in run.scene.made else resolved
 
 
@@ -32,7 +25,7 @@ def kubernetes(run: Run) -> None:
         ("use-context",),
         ("set",),
     ):
-        _switch(run, "kubernetes", run.last("name"))
+        run.scene.switch("kubernetes", run.last("name") or UNKNOWN)
     given = (
         run.last("context") or run.last("kube_context") or run.setting.variable("HELM_KUBECONTEXT")
     )
@@ -59,7 +52,7 @@ def _current_context(run: Run) -> Word | None:
 
 def terraform(run: Run) -> None:
     if run.parsed.subcommand in (("workspace", "select"), ("workspace", "new")):
-        _switch(run, "terraform", run.last("name"))
+        run.scene.switch("terraform", run.last("name") or UNKNOWN)
     stored: Word = UNKNOWN
     folder = run.setting.variable("TF_DATA_DIR") or ".terraform"
     if isinstance(folder, str) and (path := _file(run, f"{folder}/environment")):

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
-from apexe.core.effects import UNKNOWN, PathKind, Unknown
+from apexe.core.effects import UNKNOWN, PathKind, Unknown, Word
 from apexe.core.globs import is_glob
 from apexe.core.paths import is_within
 from apexe.describe import paths
@@ -15,7 +16,7 @@ from apexe.describe.languages.git_files import as_paths, is_exclusion, known_fil
 from apexe.describe.languages.repository import Repository
 from apexe.describe.paths import Reach
 from apexe.describe.run import Run
-from apexe.describe.words import PRINTED_NAME, alternatives, either
+from apexe.describe.words import PRINTED_NAME, alternatives
 
 _HARMLESS_SETTING = re.compile(
     r"(?:(?:user\.(?:name|email)|(?:color|advice|status|column|i18n)\.[\w.]+|init\.defaultbranch"
@@ -37,13 +38,7 @@ def describe(run: Run) -> None:
         ):
             run.unseen(flag)
     repository = Repository(run)
-    if repository.top and repository.folder:
-        # Even a look at the work tree refreshes the index.
-        run.needs += [
-            ("read" if run.traits.readonly else "write", repository.top),
-            ("write", repository.folder),
-        ]
-        run.needs.append(("write", os.path.dirname(str(repository.config_file))))
+    run.needs = partial(_needs, repository, run.traits.readonly)
     if handler := _HANDLERS.get("".join(run.parsed.subcommand[:1])):
         handler(run, repository)
     if "path" in run.operands:
@@ -58,6 +53,14 @@ def describe(run: Run) -> None:
         read_printed(repository)
     if not run.traits.readonly:
         run.scene.git_changes.append(run)
+
+
+def _needs(repository: Repository, readonly: bool) -> Iterator[tuple[str, Word]]:
+    if repository.top and repository.folder:
+        yield "read" if readonly else "write", repository.top
+        # Even a look at the work tree refreshes the index.
+        yield "write", repository.folder
+        yield "write", os.path.dirname(str(repository.config_file))
 
 
 def _prints_contents(run: Run, repository: Repository) -> bool:
@@ -87,7 +90,7 @@ def _add(run: Run, repository: Repository) -> None:
         return
     words = run.values("path")
     broad = any(
-        text.startswith(":") or paths.is_folder(text, run.setting, run.scene) or is_glob(text)
+        text.startswith(":") or run.is_folder(text) or is_glob(text)
         for word in words
         for text in alternatives(word) or ()
     )
@@ -140,8 +143,7 @@ def _revisions(run: Run, repository: Repository) -> None:
 
 def _outside(run: Run, repository: Repository, word: str) -> bool:
     """Given a path outside the repository, `git diff` compares the files themselves."""
-    path = paths.absolute(word, run.setting)
-    resolved = path and paths.resolve(path, run.scene)
+    resolved = run.resolved(word)
     return not (resolved and repository.top and is_within(resolved, repository.top))
 
 
@@ -153,7 +155,7 @@ def _switch(run: Run, repository: Repository) -> None:
     branch = created or (names[0] if names and run.parsed.separator is None else None)
     if branch is not None:
         branch = UNKNOWN if branch == "-" or "@{" in str(branch) or run.has("track") else branch
-        run.scene.switched["git"] = either(run.scene.switched.get("git", branch), branch)
+        run.scene.switch("git", branch)
 
 
 def _branch(run: Run, repository: Repository) -> None:

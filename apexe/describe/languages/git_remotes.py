@@ -19,7 +19,7 @@ def _reach_remote(run: Run, repository: Repository, remote: Word, pushing: bool 
                 run.contact(address)
             elif address != name:
                 continue  # A configured remote on this machine is git's own business.
-            elif "/" in address or paths.is_folder(address, run.setting, run.scene):
+            elif "/" in address or run.is_folder(address):
                 run.touch("write" if pushing else "read", address)
 
 

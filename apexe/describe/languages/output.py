@@ -77,8 +77,7 @@ def pwd(run: Run) -> None:
 def realpath(run: Run) -> None:
     resolves = run.parsed.command.name == "realpath" or run.has("canonicalize")
     if resolves and len(run.parsed.operands) == 1 and set(run.flags) <= {"canonicalize"}:
-        path = paths.absolute(run.parsed.operands[0], run.setting)
-        run.output = path and paths.resolve(path, run.scene)
+        run.output = run.resolved(run.parsed.operands[0])
 
 
 def mktemp(run: Run) -> None:
@@ -89,11 +88,7 @@ def mktemp(run: Run) -> None:
     made = concat([*([folder, "/"] if folder else []), template, run.last("suffix") or ""])
     path = paths.absolute(made, run.setting)
     # If it fails, it prints nothing, and `"$d/x"` is then a path from the root.
-    works = (
-        path
-        and str(template).endswith("XXX")
-        and paths.is_folder(os.path.dirname(path), run.setting, run.scene)
-    )
+    works = path and str(template).endswith("XXX") and run.is_folder(os.path.dirname(path))
     run.output = Unknown(like=path) if works else UNKNOWN
     if not run.has("dry_run"):
         run.touch("write", run.output)
@@ -120,8 +115,7 @@ def date(run: Run) -> None:
 
 def mkdir(run: Run) -> None:
     for word in run.values("folder"):
-        path = paths.absolute(word, run.setting)
-        resolved = path and paths.resolve(path, run.scene)
+        resolved = run.resolved(word)
         while resolved and not os.path.lexists(resolved):
             run.scene.made[resolved] = True
             resolved = os.path.dirname(resolved) if run.has("parents") else None
@@ -135,7 +129,7 @@ def ls(run: Run) -> None:
         if not isinstance(word, str):
             return
         names.append(word)
-        if not run.has("directory") and paths.is_folder(word, run.setting, run.scene):
+        if not run.has("directory") and run.is_folder(word):
             names[-1:] = [".", ".."] * run.has("all") + [f"{word}:"] * (
                 len(run.parsed.operands) > 1
             )
@@ -166,8 +160,7 @@ def found_in(run: Run, roots: list[Word], filters: Filters) -> Word:
     follows = any(each.role.action == "follows" for each in run.applied)
     trees = []
     for root in roots:
-        path = paths.absolute(root, run.setting)
-        resolved = path and paths.resolve(path, run.scene)
+        resolved = run.resolved(root)
         if not resolved or not isinstance(root, str) or root == "-":
             return UNKNOWN
         trees.append(

@@ -92,7 +92,7 @@ class _Evaluator:
         if len(state.folders) > 1 and isinstance(node, _EXPANDING):
             outcomes = [self.run(node, replace(state, folders=(each,))) for each in state.folders]
             return merge(*(ok for ok, _ in outcomes)), merge(*(failed for _, failed in outcomes))
-        nests = not isinstance(node, nodes.Simple | nodes.Sequence | nodes.AndOr | nodes.Pipeline)
+        nests = not isinstance(node, _FLAT)
         budget.depth -= nests
         try:
             return _HANDLERS[type(node)](self, node, state)
@@ -543,6 +543,7 @@ _ALWAYS_HEEDED = (
     "POSIXLY_CORRECT",
     "PROMPT_COMMAND",
 )
+_FLAT = (nodes.Simple, nodes.Sequence, nodes.AndOr, nodes.Pipeline)
 _EXPANDING = (nodes.Simple, nodes.For, nodes.Redirected, nodes.Case, nodes.Test, nodes.Compute)
 _HANDLERS: dict[type, Callable[[_Evaluator, Any, State], Outcome]] = {
     nodes.Simple: _Evaluator.simple,

@@ -18,7 +18,6 @@ from apexe.describe.shell.nodes import (
     Parameter,
     Part,
     Parts,
-    Substitution,
 )
 from apexe.describe.shell.state import ARGUMENTS, State, Value
 from apexe.describe.trees import Listing
@@ -111,17 +110,25 @@ class Expander:
 
     def text(self, word: Parts, assigning: bool = False) -> Word:
         """One word, with no splitting and no globbing."""
-        values = (self.value(part) for part in self.with_home(word, assigning))
-        return self.concat(
-            [_single(joined(each) if isinstance(each, tuple) else each) for each in values]
-        )
+        words: list[Word] = []
+        for part in self.with_home(word, assigning):
+            value = part.text if isinstance(part, Literal) else self.value(part)
+            if not isinstance(value, str):
+                value = _single(joined(value) if isinstance(value, tuple) else value)
+            words.append(value)
+        return self.concat(words)
 
     def concat(self, words: list[Word]) -> Word:
         words = [word for word in words if word != ""]
+        if len(words) < 2:
+            return words[0] if words else ""
         whole = concat(
-            [paths.spelled_out(word, self.scene) for word in words] if len(words) > 1 else words
+            [
+                each if isinstance(each, str) else paths.spelled_out(each, self.scene)
+                for each in words
+            ]
         )
-        size = sum(map(len, alternatives(whole) or ())) if len(words) > 1 else 0
+        size = sum(map(len, alternatives(whole) or ()))
         return whole if self.scene.budget.spend("text", size) else UNKNOWN
 
     def with_home(self, word: Parts, assigning: bool) -> Parts:
@@ -209,21 +216,19 @@ class Expander:
         return [one_of([*found, *literals], many=True)]
 
     def value(self, part: Part) -> Value:
+        if isinstance(part, Parameter):
+            return self.parameter(part)
         if isinstance(part, Literal):
             return part.text
         if isinstance(part, Arithmetic):
             self.compute(self.text(part.parts), part.parts)
             return NUMBER
-        if isinstance(part, Substitution):
-            output = self.output_of(part.body, self.state)
-            if part.process:
-                return paths.PIPE
-            return (
-                output
-                if alternatives(output) is None
-                else transform(output, lambda text: text.rstrip("\n"))
-            )
-        return self.parameter(part)
+        output = self.output_of(part.body, self.state)
+        if part.process:
+            return paths.PIPE
+        if alternatives(output) is None:
+            return output
+        return transform(output, lambda text: text.rstrip("\n"))
 
     def compute(self, expression: Word, parts: Parts | None = None) -> None:
         """Arithmetic evaluates its variables' text in turn, where `a[$(…)]` runs a command."""
@@ -266,6 +271,10 @@ class Expander:
     def lookup(self, name: str) -> Value | None:
         """None if the variable is sure to be unset."""
         variables = self.state.variables
+        if name in INHERITED and name not in variables:
+            if name in self.env:
+                return self.env[name]
+            return {"HOME": self.scene.places.home, "TMPDIR": None}.get(name, UNKNOWN)
         if name in ("@", "*") or (name.isdecimal() and name != "0"):
             arguments = variables.get(ARGUMENTS)
             if not isinstance(arguments, tuple):
@@ -281,14 +290,12 @@ class Expander:
             return variables[name]
         if name == "PWD":
             return self.state.folders[0] or UNKNOWN
-        if name in INHERITED:
-            return self.env.get(
-                name, {"HOME": self.scene.places.home, "TMPDIR": None}.get(name, UNKNOWN)
-            )
         return UNKNOWN
 
     def parameter(self, part: Parameter) -> Value:
         value = self.lookup(part.name)
+        if isinstance(value, str) and not (part.braced or self.scene.copies):
+            return value
         index = None if part.index is None else self.text(part.index)
         whole = part.name in ("@", "*") or index in ("@", "*")
         if index is not None and not whole:

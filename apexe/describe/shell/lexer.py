@@ -54,8 +54,8 @@ class Lexer(ABC):
         return type(self)(text, self.depth - 1)
 
     def accept(self, token: str) -> bool:
-        found = self.text.startswith(token, self.at)
-        self.at += len(token) * found
+        if found := self.text.startswith(token, self.at):
+            self.at += len(token)
         return found
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -141,7 +141,9 @@ class Lexer(ABC):
             parts.append(Substitution(self.within(inner).whole(), quoted))
             return
         self.at += 1
-        if (arithmetic := self.double_parentheses()) is not None:
+        if name := self.take(_NAME):
+            parts.append(Parameter(name[0], quoted))
+        elif (arithmetic := self.double_parentheses()) is not None:
             parts.append(Arithmetic(arithmetic))
         elif self.accept("("):
             parts.append(Substitution(self.substitution(), quoted))
@@ -149,8 +151,6 @@ class Lexer(ABC):
             parts.append(self.braced(quoted))
         elif self.accept("["):
             parts.append(Arithmetic(self.arithmetic("]")))
-        elif name := self.take(_NAME):
-            parts.append(Parameter(name[0], quoted))
         elif not quoted and self.accept("'"):
             parts.append(Literal(_ANSI_ESCAPE.sub(_ansi, self.require(_ANSI)[0][:-1]), True))
         elif not quoted and self.accept('"'):

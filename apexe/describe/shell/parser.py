@@ -331,7 +331,13 @@ class _Parser(Lexer):
 
     def heredoc(self, delimiter: str, strips: bool, quoted: bool) -> str:
         lines, text = [], self.text
+        marks = re.compile(rf"^{re.escape(delimiter[:16])}|\\$" + r"|^\t" * strips, re.M)
         while self.at < len(text):
+            # Only a line that may be the last, has a tab to strip or goes on needs a closer look.
+            stop = marks.search(text, self.at)
+            if (end := text.rfind("\n", self.at, stop.start() if stop else len(text) - 1)) >= 0:
+                lines.append(text[self.at : end])
+                self.at = end + 1
             start, pieces = self.at, []
             while True:
                 end = text.find("\n", self.at)
