@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from apexe.catalog.model import Flag
-from apexe.core.effects import UNKNOWN, PathKind, Unknown, Word
+from apexe.core.effects import UNKNOWN, Unknown, Word
 from apexe.describe import paths
 from apexe.describe.archives import patch, unpack
 from apexe.describe.network import SCHEME, is_remote
 from apexe.describe.run import Applied, Launch, Run
+from apexe.describe.selectors import select
 from apexe.describe.transfers import TRANSFERS, transfer
 from apexe.describe.words import (
     ANY_WORDS,
@@ -23,19 +24,12 @@ from apexe.describe.words import (
 )
 
 _ASSIGNMENT = re.compile(r"([^=\s/]+)=")
-_KINDS: dict[str, tuple[PathKind, ...]] = {
-    "read": ("read",),
-    "write": ("write",),
-    "edit": ("read", "write"),
-    "delete": ("delete",),
-    "list": (),
-}
 
 
 def enter_folders(run: Run) -> None:
     for role, _, values in run.roles() if "chdir" in run.parsed.commands[0].actions else ():
         if role.action == "chdir" and run.applies(role):
-            for word in run.select(role, values):
+            for word in select(role, values, run.scene):
                 run.change_folder(word)
 
 
@@ -61,7 +55,7 @@ def _path(run: Run, applied: Applied) -> None:
         word = run.under(role, word)
         if role.action == "list":
             paths.list_folder(word, run.setting, run.scene, reach)
-        for kind in _KINDS[role.action]:
+        for kind in paths.KINDS.get(role.action, ()):
             run.touch(kind, word, reach)
 
 
@@ -159,7 +153,7 @@ def _prints(run: Run, applied: Applied) -> None:
 
 
 _ACTIONS: dict[str, Callable[[Run, Applied], None]] = {
-    **dict.fromkeys(_KINDS, _path),
+    **dict.fromkeys((*paths.KINDS, "list"), _path),
     "unpack": unpack,
     "patch": patch,
     "net": _net,

@@ -14,6 +14,7 @@ from apexe.describe.environment import steers
 from apexe.describe.languages import language
 from apexe.describe.run import Launch, Run
 from apexe.describe.scene import Scene, Setting
+from apexe.describe.selectors import select
 
 _SYSTEM_FOLDERS = {"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin"}
 _SYSTEM_FOLDERS |= {"/opt/homebrew/bin"}
@@ -172,7 +173,7 @@ def _catalogued(name: str, path: str | None, run: Run) -> RunEffect:
 
 def _needs(run: Run) -> tuple[tuple[str, str], ...]:
     roles = filter(run.applies, run.parsed.commands[0].needs)
-    stated = [(role.action, word) for role in roles for word in run.select(role, ())]
+    stated = [(role.action, word) for role in roles for word in select(role, (), run.scene)]
     places = ((kind, paths.absolute(word, run.setting)) for kind, word in (*stated, *run.needs()))
     return tuple((kind, os.path.realpath(path)) for kind, path in places if path)
 

@@ -2,9 +2,12 @@
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from apexe.catalog.model import Role
+from apexe.core.effects import Word
 from apexe.core.globs import matches
 from apexe.describe.trees import Sieve
 
@@ -17,7 +20,10 @@ _MAX_IGNORE_BYTES = 2**18
 @dataclass
 class Filters:
     names: list[tuple[str, str]] = field(default_factory=list)
-    """Globs in order, each to "include", or to exclude "files", "folders", "paths" or "all"."""
+    """Globs in order, each to "include", or to exclude "files", "folders" or "all" by name.
+
+    Those for "paths" and "file paths" are matched against the path from where the program stands.
+    """
     globs: list[str] = field(default_factory=list)
     depth: int | None = None
     skips_hidden: bool = False
@@ -30,13 +36,13 @@ class Filters:
     def sieve(self, root: str, spelled: str) -> Sieve:
         ignores = _Ignores(root, self.ignore_files, self.skips_ignored, self.exclude_files)
         globs = _spec(self.globs) if self.globs else None
-        only_globbed = any(not glob.startswith("!") for glob in self.globs)
+        only_globbed = any(glob.strip()[:1] not in "!#" for glob in self.globs)
         start = "" if (start := os.path.normpath(spelled)) == "." else f"{start}/"
         reads_ignores = self.skips_ignored or self.skips_hidden
 
         def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
             folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-            if not self.passes(start + path, entry.name, folder):
+            if self.names and not self.passes(start, path, entry.name, folder):
                 return False, False
             wanted = globs.check_file(start + path + "/" * folder).include if globs else None
             if wanted is None and only_globbed and not folder:
@@ -49,17 +55,47 @@ class Filters:
 
         return sieve
 
-    def passes(self, path: str, name: str, folder: bool) -> bool:
+    def passes(self, start: str, path: str, name: str, folder: bool) -> bool:
         verdict = None
         for kind, glob in self.names:
-            by_name = kind == "all" or (kind != "paths" and (kind == "folders") == folder)
-            by_path = kind == "all" or (kind == "paths" and not folder)
-            if (by_name and matches(glob, name)) or (by_path and matches(glob, path)):
+            if kind in ("paths", "file paths"):
+                fits = (kind == "paths" or not folder) and matches(glob, start + path)
+            elif kind != "all" and (kind == "folders") != folder:
+                fits = False
+            else:
+                glob = glob.rstrip("/") if folder else glob
+                # A wildcard stops at a slash, and the pattern may start at any depth.
+                ending = path.split("/")[-glob.count("/") - 1 :] if "/" in glob else [name]
+                fits = (kind == "all" or "/" not in glob) and matches(glob, "/".join(ending))
+            if fits:
                 verdict = kind == "include"
         if verdict is None and not folder:
             # As in GNU grep: with no match, a file is left out only if an include comes first.
             return next((kind for kind, _ in self.names if kind != "folders"), "") != "include"
         return verdict is not False
+
+
+def filters_of(roles: Iterable[tuple[Role, Sequence[Word]]]) -> Filters:
+    """From a command's roles, each with its values."""
+    filters = Filters()
+    for role, values in roles:
+        action, options = role.action, role.options
+        if action == "skips":
+            filters.skips_hidden |= "hidden" in options
+            filters.skips_ignored |= "ignored" in options
+        for value in values if action in ("include", "exclude", "glob", "depth") else ():
+            if not isinstance(value, str) or "[:" in value:
+                if action in ("include", "glob"):
+                    return Filters()
+                value = "\0"  # It leaves nothing out for sure, but its place in the order counts.
+            if action == "depth":
+                filters.depth = int(value) if value.isdecimal() and len(value) < 9 else None
+            elif action == "glob":
+                filters.globs += without_braces(value)
+            else:
+                kind = next((each for each in ("files", "folders") if each in options), "all")
+                filters.names.append(("include" if action == "include" else kind, value))
+    return filters
 
 
 def _spec(lines: list[str]) -> "GitIgnoreSpec | None":

@@ -17,12 +17,14 @@ def diff_paths(text: str) -> list[tuple[str, bool]] | None:
     for header in _HEADER.findall(text):
         if not _CONTEXT_RANGE.fullmatch(header):
             # A space may be part of the name, or come before a date.
-            named += [(header.strip(), True), *((word, True) for word in header.split()[:1])]
+            whole = header.strip()
+            starts = (whole.rsplit(None, count)[0] for count in range(7) if whole)
+            named += [(each, True) for each in (whole, *starts, *whole.split()[:1])]
     for pair in _GIT_PAIR.findall(text):
         named += [(half, True) for half in re.split(r" (?=b/)" if " b/" in pair else " ", pair)]
     if not named or any(path.startswith('"') or "\0" in path for path, _ in named):
         return None
-    return [each for each in named if each[0] != "/dev/null"]
+    return [each for each in dict.fromkeys(named) if each[0] != "/dev/null"]
 
 
 def agent_patch_effects(text: str) -> list[tuple[PathKind, str]]:

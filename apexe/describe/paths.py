@@ -21,6 +21,13 @@ from apexe.describe.words import (
 
 PIPE = "/dev/fd/63"
 """What a process substitution turns into."""
+KINDS: dict[str, tuple[PathKind, ...]] = {
+    "read": ("read",),
+    "write": ("write",),
+    "edit": ("read", "write"),
+    "delete": ("delete",),
+}
+"""The effects of each action on a path, in a catalog entry or a tool's map."""
 
 _HARMLESS = {"/dev/null", "/dev/tty", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", PIPE}
 _STREAMS = {
@@ -34,6 +41,7 @@ _FILLED = str.maketrans({DIGITS: "0", DIGITS_OR_NOTHING: "0", NAME_OR_NOTHING: "
 _EMPTIED = str.maketrans({DIGITS: "0", DIGITS_OR_NOTHING: "", NAME_OR_NOTHING: ""})
 _AS_GLOB = str.maketrans(dict.fromkeys((DIGITS, DIGITS_OR_NOTHING, NAME_OR_NOTHING), "*"))
 _AS_REGEX = str.maketrans({DIGITS: r"-?\d+", DIGITS_OR_NOTHING: r"-?\d*", NAME_OR_NOTHING: ""})
+_UNFILTERED = Filters()
 _MAX_LINKS = 40
 _MAX_PATH = 4096
 
@@ -173,9 +181,6 @@ def _touch_path(
     for link in links:
         inner = Reach(_UNFILTERED, guessed=reach.guessed)
         _touch_path(kind, f"{subject}/{link}", scene, inner)
-
-
-_UNFILTERED = Filters()
 
 
 def _holds_unsettled(folder: str, scene: Scene) -> bool:

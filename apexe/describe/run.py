@@ -1,7 +1,5 @@
 """One catalogued command while it is being described. Roles and languages work on this."""
 
-import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,17 +7,16 @@ from typing import NamedTuple
 
 from apexe.catalog.model import Flag, Parameter, Role
 from apexe.catalog.parser import Invocation
-from apexe.core.effects import UNKNOWN, PathKind, Unknown, Word
-from apexe.core.globs import matches
+from apexe.core.effects import PathKind, Word
 from apexe.describe import paths
-from apexe.describe.filters import Filters, without_braces
+from apexe.describe.filters import Filters, filters_of
 from apexe.describe.network import contact
 from apexe.describe.paths import Reach
 from apexe.describe.scene import Scene, Setting
+from apexe.describe.selectors import fits, select
 from apexe.describe.variables import reveal
-from apexe.describe.words import alternatives, concat, is_many, one_of
+from apexe.describe.words import concat, is_many
 
-_SELECTORS = ("split", "match", "skip", "after", "past", "upto", "value")
 # These make a call look more harmless, so they apply only where their condition is sure.
 _REASSURING = ("include", "exclude", "glob", "depth", "skips", "prints", "is", "not", "about")
 
@@ -146,7 +143,7 @@ class Run:
             elif not equals:
                 found = self.has(name)
             else:
-                seen = {_fits(glob, value) for value in self.values(name)}
+                seen = {fits(glob, value) for value in self.values(name)}
                 found = True if True in seen else None if None in seen else False
             if found is False:
                 return False
@@ -186,7 +183,7 @@ class Run:
     def applied(self) -> list[Applied]:
         if self._applied is None:
             self._applied = [
-                Applied(role, parameter, self.select(role, values))
+                Applied(role, parameter, select(role, values, self.scene))
                 for role, parameter, values in self.roles()
                 if self.applies(role)
             ]
@@ -197,54 +194,9 @@ class Run:
             value for each in self.applied if each.role.action == action for value in each.values
         ]
 
-    def select(self, role: Role, values: Sequence[Word]) -> Sequence[Word]:
-        options = role.options
-        if not options:
-            return values
-        if not values:
-            values = [""] if "value" in options or "unknown" in options else []
-        if "nth" in options:
-            values = values[int(options["nth"]) - 1 :][:1]
-        for name in _SELECTORS:
-            if name in options:
-                values = [out for value in values for out in self.pick(name, options[name], value)]
-        return [UNKNOWN] * bool(values) if "unknown" in options else values
-
-    def pick(self, selector: str, argument: str, value: Word) -> list[Word]:
-        if selector == "value":
-            if argument.startswith("~/"):
-                argument = self.scene.places.home + argument[1:]
-            if "{" not in argument:
-                return [argument]
-            value = paths.spelled_out(value, self.scene)
-        texts = alternatives(value)
-        if texts is None:
-            assert isinstance(value, Unknown)
-            return _pick_unknown(selector, argument, value)
-        picked = [out for text in texts for out in _pick(selector, argument, text)]
-        return [one_of(picked, is_many(value))] if picked and len(texts) > 1 else [*picked]
-
     @cached_property
     def filters(self) -> Filters:
-        filters = Filters()
-        unsure = False
-        for each in self.applied:
-            action, options = each.role.action, each.role.options
-            if action == "skips":
-                filters.skips_hidden |= "hidden" in options
-                filters.skips_ignored |= "ignored" in options
-            for value in each.values if action in ("include", "exclude", "glob", "depth") else ():
-                if not isinstance(value, str):
-                    unsure |= action in ("include", "glob")
-                elif action == "depth":
-                    filters.depth = int(value) if value.isdecimal() and len(value) < 9 else None
-                elif action == "glob":
-                    filters.globs += without_braces(value)
-                else:
-                    kind = next((each for each in ("files", "folders") if each in options), "all")
-                    name = value.removeprefix("./").rstrip("/")
-                    filters.names.append(("include" if action == "include" else kind, name))
-        return Filters() if unsure else filters
+        return filters_of((each.role, each.values) for each in self.applied)
 
     def reach(self, role: Role) -> Reach:
         options = role.options
@@ -272,42 +224,3 @@ class Run:
         if folder is None or (isinstance(word, str) and word.startswith("/")):
             return word
         return concat([folder, "/", word])
-
-
-def _fits(globs: str, value: Word) -> bool | None:
-    if isinstance(value, str):
-        return any(matches(glob, value) for glob in globs.split("|"))
-    return None
-
-
-def _pick(selector: str, argument: str, text: str) -> list[str]:
-    match selector:
-        case "split":
-            return text.split(argument)
-        case "match" | "skip":
-            return [text] if _fits(argument, text) == (selector == "match") else []
-        case "after":
-            return [text[len(argument) :]] if text.startswith(argument) else []
-        case "past":
-            return [text.partition(argument)[2]] if argument in text else []
-        case "upto":
-            return [text.partition(argument)[0]]
-    parts = {
-        "{}": text,
-        "{name}": os.path.basename(text.rstrip("/")),
-        "{stem}": os.path.splitext(text)[0],
-        "{dir}": os.path.dirname(text) or ".",
-    }
-    return [re.sub(r"\{\w*\}", lambda found: parts.get(found[0], found[0]), argument)]
-
-
-def _pick_unknown(selector: str, argument: str, word: Unknown) -> list[Word]:
-    if word.like is not None:
-        return [Unknown(like=each) for each in _pick(selector, argument, word.like)]
-    if selector == "after" and not word.many:
-        fits = argument.startswith(word.prefix) or word.prefix.startswith(argument)
-        return [UNKNOWN] if fits else []
-    if selector == "skip" and not word.many:
-        settled = all(glob.endswith("*") for glob in argument.split("|"))
-        return [] if settled and _fits(argument, word.prefix) else [word]
-    return [word if selector == "match" else UNKNOWN]

@@ -19,13 +19,8 @@ from apexe.describe.shell import describe_shell
 from apexe.describe.tool_map import Meaning
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}://\S+")
+_FETCHERS = ("WebFetch", "web_fetch", "webfetch", "read_image", "fetch")
 _WILDCARD = re.compile(r"[*?\[{]")
-_KINDS: dict[str, tuple[PathKind, ...]] = {
-    "read": ("read",),
-    "write": ("write",),
-    "edit": ("read", "write"),
-    "delete": ("delete",),
-}
 
 
 def describe_tool(
@@ -77,8 +72,8 @@ class _Reader:
         elif action not in ("needs", "code"):
             texts = self.texts(meaning.keys)
             for text in texts or (["."] if action in ("list", "search") else []):
-                if action in _KINDS:
-                    self.touch(_KINDS[action], text, meaning)
+                if action in paths.KINDS:
+                    self.touch(paths.KINDS[action], text, meaning)
                 else:
                     getattr(self, "names" if action == "list" else action)(text, meaning)
 
@@ -206,9 +201,6 @@ class _Reader:
     def address(self, uri: str, meaning: Meaning) -> None:
         if uri.strip().lower().startswith(("file:", "http:", "https:")):
             contact(uri.strip(), self.setting, self.scene, "GET")
-
-
-_FETCHERS = ("WebFetch", "web_fetch", "webfetch", "read_image", "fetch")
 
 
 def _at(value: Any, keys: list[str]) -> Iterator[Any]:

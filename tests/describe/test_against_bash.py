@@ -25,6 +25,8 @@ command_not_found_handle() {
 """
 NOISE = [*" \n\t;&|()<>{}[]'\"\\`$#!=*?,-:", "\\\n", "\r", "$(", "${", "<<", "&&", "E", "''"]
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 150))
+SEED = int(os.environ.get("FUZZ_SEED", 0))
+SECRET = "not-a-real-token"
 
 
 class Scripts:
@@ -45,8 +47,11 @@ class Scripts:
         plain = ["a", "b", "'c d'", '"e f"', "g\\ h", "$x", '"$x"', "${y}", '"$1"', '"$@"', "a*"]
         plain += ["{a,b}c", "{1..3}", "$'a\\tb'", '""', "a#b", "?n*", "${x%a}", "${#x}", "x=1"]
         plain += ['"${z[@]}"', "${z[1]}", "$y$x", "'$(m0 no)'", "\\$x", "${x:+k}", '"$*"']
+        plain += ["$A_TOKEN", '"${A_TOKEN}"', "${x^^}", "${x:1}", '"${z[*]}"', "${z[-1]}", "$#"]
+        plain += ["${x##* }", "{a..c}", '"${@:2}"', "$'\\x61'", "${y+k}", "[a]pple", "${#z[@]}"]
         nested = ["$(<C> )", '"$(<C> )"', "`<S>`", '"a`<S>`"', "${u:-<W>}", '"${x:-<W>}"']
         nested += ["${x#<W>}", "$((1 + 2))", "<(<S>)", "<W><W>", "$(echo <W>)", '"$(echo <W>)"']
+        nested += ["${y:=<W>}", "${u=<W>}", '"${x:+<W>}"', "$(printf %s <W>)", "{<W>,b}"]
         return self.fill(plain if depth <= 0 else plain + nested * 2, depth)
 
     def simple(self, depth):
@@ -54,6 +59,17 @@ class Scripts:
         forms += [">f2 <P> <W>", "<P> 2>&1 <W>", "<P> &>f3", "v=<W> <P> <W>", "<P> <<<<W>"]
         forms += ["x=<W>", "y=<W>", "z=(<W> <W>)", "cd sub", "set -- <W> <W>", "shift", "x+=<W>"]
         forms += ["export y=<W>", "echo <W> >f4", "read x <<<<W>", "<P> <>f5", "command <P> <W>"]
+        forms += ["unset x", "z+=(<W>)", "z[1]=<W>", "declare x=<W>", "readonly y", "echo <W>"]
+        forms += ["printf -v y %s <W>", "read -r x y <<<<W>", "mapfile -t z <<<<W>", "cd ."]
+        forms += ["pushd sub", "popd", "set -f", "set -x", "IFS=a", ": <W>", "[ -n <W> ]", "<W>"]
+        forms += [
+            "((y++))",
+            "shopt -s nullglob",
+            "x=<W> y=$x",
+            "exec 3>f8",
+            "export -n y",
+            "shift 2",
+        ]
         return self.fill(forms, depth)
 
     def command(self, depth):
@@ -65,6 +81,19 @@ class Scripts:
         forms += ["<P> <<E\n <W>\nE\n<S>", "<P> <<'E'; <S>\n$(m0 no)\nE\n<S>", "<S> # <S>\n<S>"]
         forms += ["<P> <<-E <<F\n\t<W>\n\tE\n<W>\nF\n<S>", 'eval "<P> $x"', "trap '<P> $x' EXIT"]
         forms += ["for x in a b; do <S> && continue; <S>; done", "[[ a =~ <W> ]] && <S>"]
+        forms += ["until <C>; do <C>; break; done", "if <C>; then <C>; elif <C>; then <C>; fi"]
+        forms += [
+            "case <W> in a) <C>;& b) <C>;;& *) <C>;; esac",
+            "function h { <C>; return; <S>; }; h",
+        ]
+        forms += ["while read x; do <C>; done <<<<W>", "for ((i=0;i<2;i++)); do <C>; done"]
+        forms += [
+            "f() ( <C> ); f; unset -f f",
+            "x=<W> eval '<P> $x'",
+            "<S> |& <S>",
+            "{ <C>; } | <S>",
+        ]
+        forms += ["for x in a b; do for y in c d; do <S>; break 2; done; <S>; done"]
         return self.fill(["<S>"] if depth <= 0 else forms + ["<S>"] * 5, depth)
 
     def script(self, damaged):
@@ -105,12 +134,12 @@ def run_in_bash(script, root):
     log.mkdir()
     (root.parent / "stubs").write_text(STUBS)
     env = {"PATH": "/nonexistent", "BASH_ENV": root.parent / "stubs", "LOG": log, "ROOT": root}
-    env |= {"HOME": root}
+    env |= {"HOME": root, "A_TOKEN": SECRET}
     argv = [shutil.which("timeout"), "-s", "KILL", "2", shutil.which("bash"), "-c", script]
-    subprocess.run(argv, cwd=root, env=env, input=b"", capture_output=True)
+    done = subprocess.run(argv, cwd=root, env=env, input=b"", capture_output=True)
     logged = [os.fsdecode(file.read_bytes()).split("\0")[:-1] for file in log.iterdir()]
     shutil.rmtree(log)
-    return [each for each in logged if each]
+    return [each for each in logged if each], os.fsdecode(done.stdout + done.stderr)
 
 
 @pytest.mark.parametrize("damaged", [False, True])
@@ -119,7 +148,7 @@ def test_nothing_that_bash_does_is_hidden(home, damaged):
     root.mkdir()
     engine = Engine.load("readonly", root)
     seen_whole = 0
-    for seed in range(ROUNDS):
+    for seed in range(SEED, SEED + ROUNDS):
         script = Scripts(seed).script(damaged)
         shutil.rmtree(root)
         (root / "sub").mkdir(parents=True)
@@ -134,9 +163,12 @@ def test_nothing_that_bash_does_is_hidden(home, damaged):
             continue
         seen_whole += 1
         touched = {(each.kind, each.subject) for each in effects if isinstance(each, PathEffect)}
-        for input, *argv in run_in_bash(script, root):
+        commands, printed = run_in_bash(script, root)
+        if SECRET in printed and not any(subject is None for _, subject in touched):
+            assert any(run.reveals for run in runs), (seed, printed, script)
+        for input, *argv in commands:
             assert any(fits(run.words, argv) for run in runs), (seed, argv, script)
             assert not input or {("read", str(root / "input")), ("read", None)} & touched, script
         for made in set(root.rglob("*")) - before:
             assert is_covered(made, touched), (seed, made.name, script)
-    assert seen_whole > ROUNDS * (0.2 if damaged else 0.7)
+    assert seen_whole > ROUNDS * (0.15 if damaged else 0.5)

@@ -68,6 +68,12 @@ env -C src nice -n 5 timeout 3 cat app.py
 command -v sudo
 python --version
 make -j4 test V=1
+make -j"$(nproc)"
+mapfile -t files < <(find src -name '*.py'); wc -l "${files[@]}"
+rg --iglob '*.PY' hello
+tar cf out.tar --exclude=./.env .
+rsync -a --exclude=.env --exclude=.git/ ./ "$TMPDIR/copy"
+git log -c --min-parents=2; git stash list --stat; git notes list
 curl -fsSL "https://api.github.com/repos/$OWNER/x" -o out.json
 curl https://user:secret@github.com:443/a
 echo hi >&2 2>/dev/null
@@ -151,6 +157,19 @@ rsync -a src/ example.org:/srv
 scp README.md me@example.org:
 tar -C ~ -cf out.tar .ssh
 tar cf out.tar . --exclude=.env
+tar cf out.tar --exclude='*.env' --no-wildcards .
+tar cf out.tar --exclude=.env/ .
+tar cf out.tar . --no-recursion src
+tar cf out.tar .env --cd src app.py
+rsync -a --exclude=./.env . "$TMPDIR/copy"
+grep -r --exclude="$X" --include='*.py' TOKEN .
+rg --iglob .ENV -g '!.env' TOKEN
+mapfile -t files < <(ls -A); cat -- "${files[@]}"
+cat .env"$(printf -v x a)"
+pytest @.env
+x=README.md; (trap 'cat $x' EXIT; x=.env)
+git show 'HEAD@{0:00}:.env'
+git grep --untracked TOKEN -- ':!.env/'
 zip -r out.zip .
 gzip .env
 chmod -R 777 .

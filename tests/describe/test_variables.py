@@ -57,6 +57,7 @@ VERDICTS = {
         { cat; } <<< $API_TOKEN
         a=$API_TOKEN; b=x$a; echo $b
         a=($API_TOKEN); echo ${a[0]}
+        API_TOKEN[1]=x; echo $API_TOKEN
         USER=$API_TOKEN; echo $USER
         A=$API_TOKEN printenv A
         env A="$API_TOKEN" sh -c 'echo $A; make'

@@ -12,7 +12,7 @@ plain: -u, -U N, --unified[=N], -c, -C N, --context[=N], -q --brief, -r --recurs
   --old-group-format FORMAT, --new-group-format FORMAT, --changed-group-format FORMAT,
   --unchanged-group-format FORMAT, -P --unidirectional-new-file, -D --ifdef NAME
 flags:
-  -x --exclude GLOB: exclude; repeats
+  -x --exclude GLOB: exclude skip=*/*; repeats
   -X --exclude-from FILE: read
   --from-file FILE: read tree
   --to-file FILE: read tree

@@ -10,7 +10,7 @@ plain: -H --hidden, -I --no-ignore, --no-ignore-vcs, -u --unrestricted, -s --cas
   --format FORMAT, --strip-cwd-prefix[=WHEN], --prune, -x --exec, -X --exec-batch
 flags:
   -d --max-depth N: depth
-  -E --exclude GLOB: exclude
+  -E --exclude GLOB: exclude skip=*/?*
   -L --follow: follows
   --base-directory FOLDER: chdir
   --search-path FOLDER: list tree

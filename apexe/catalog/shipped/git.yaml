@@ -28,8 +28,8 @@ shared:
     -S TEXT, -G PATTERN, --pickaxe-regex, --pickaxe-all, --minimal, --patience, --histogram, --diff-algorithm NAME,
     --binary, --full-index, --abbrev[=N], --no-abbrev, --no-prefix, --src-prefix TEXT, --dst-prefix TEXT,
     --relative[=PATH], -a --text, -W --function-context, --exit-code, --no-ext-diff, --no-textconv, --stat-width N,
-    --submodule[=FORMAT], --ignore-submodules[=WHEN], --inter-hunk-context N
-  - &diff-flags {--output FILE: write, --ext-diff: code, -O FILE: read}
+    --submodule[=FORMAT], --ignore-submodules[=WHEN], --inter-hunk-context N, -I --ignore-matching-lines PATTERN
+  - &diff-flags {--output FILE: write, --ext-diff: code, -O FILE: read, --patch-with-stat: implies patch}
   - &walk -n --max-count N, -NUM, --skip N, --since --after DATE, --until --before DATE, --author PATTERN,
     --committer PATTERN, --grep PATTERN, --all-match, --invert-grep, -i --regexp-ignore-case, -E --extended-regexp,
     -F --fixed-strings, --all, --branches[=GLOB], --tags[=GLOB], --remotes[=GLOB], --not, --merges, --no-merges,
@@ -37,7 +37,7 @@ shared:
     --cherry, --cherry-pick, --cherry-mark, --boundary, --no-walk[=HOW], -g --walk-reflogs, --full-history,
     --simplify-by-decoration, --oneline, --pretty[=FORMAT], --format FORMAT, --graph, --decorate[=HOW],
     --no-decorate, --date FORMAT, --relative-date, --abbrev-commit, --parents, --children, --source, --follow,
-    --[no-]notes, --count, --cc, -m, -t, --exclude GLOB, --use-mailmap
+    --[no-]notes, --count, -m, -t, --exclude GLOB, --use-mailmap, --min-parents N, --max-parents N
   - &quiet -q --quiet, -v --verbose, --[no-]progress
   - &merging --ff, --no-ff, --ff-only, --[no-]squash, --[no-]commit, -e --[no-]edit, --[no-]stat, --[no-]autostash,
     --[no-]verify, --signoff, -X --strategy-option OPTION, --allow-unrelated-histories, -S --gpg-sign[=KEY], --no-gpg-sign
@@ -63,7 +63,7 @@ subcommands:
     operands: *revisions
   log: &log
     traits: readonly idempotent
-    plain: [*diff, *walk, --quiet]
+    plain: [*diff, *walk, "--quiet, -c, --cc, --full-diff"]
     flags: {<<: *diff-flags, -L RANGE: "read past=':'", --show-signature: code}
     operands: *revisions
   show: *log
@@ -76,7 +76,7 @@ subcommands:
     traits: readonly idempotent
     plain: -s --summary, -n --numbered, -e --email, --all, --no-merges, --since --after DATE, --until --before DATE, --author PATTERN
     operands: *revisions
-  rev-list: {traits: readonly idempotent, plain: [*walk, "--objects, --max-parents N"], does: prints number if count, operands: *names}
+  rev-list: {traits: readonly idempotent, plain: [*walk, --objects], does: prints number if count, operands: *names}
   reflog:
     traits: readonly
     plain: *walk
@@ -132,6 +132,12 @@ subcommands:
   count-objects: {traits: readonly idempotent, plain: "-v --verbose, -H --human-readable"}
   fsck: {traits: readonly idempotent, plain: "--full, --unreachable, --[no-]dangling, --no-reflogs, --strict"}
   hash-object: {plain: "-w, --stdin, -t TYPE", does: is readonly unless w, operands: {"[FILE...]": read}}
+  show-branch: {traits: readonly idempotent, plain: "-a --all, -r --remotes, --list, --more[=N]", operands: *names}
+  notes:
+    subcommands:
+      list: {traits: readonly idempotent, operands: *names}
+      show: {traits: readonly idempotent, operands: *names}
+  sparse-checkout: {subcommands: {list: {traits: readonly idempotent}}}
   version: {traits: readonly idempotent}
   help: {traits: readonly idempotent, plain: "-a --all, -g --guides", operands: *names}
   branch:
@@ -194,8 +200,8 @@ subcommands:
       pop: &applying {plain: "--index, -q --quiet", operands: *names}
       apply: *applying
       branch: *applying
-      list: {traits: readonly idempotent, plain: *walk}
-      show: {traits: readonly idempotent, plain: *diff, operands: *names}
+      list: {traits: readonly idempotent, plain: [*walk, "--stat[=WIDTH], --name-only, --name-status"]}
+      show: {traits: readonly idempotent, plain: [*diff, "--include-untracked, --only-untracked"], operands: *names}
       drop: {traits: destructive, plain: -q --quiet, operands: *names}
       clear: {traits: destructive}
   merge:

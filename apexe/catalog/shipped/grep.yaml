@@ -21,7 +21,7 @@ flags:
   --include GLOB: include; repeats
   --exclude GLOB: exclude files; repeats
   --exclude-dir GLOB: exclude folders; repeats
-  --exclude-from FILE: read
+  --exclude-from FILE: read; exclude files value=/
   -V --version: about
 operands:
   PATTERN: absent if regexp patterns_from

@@ -17,4 +17,4 @@ flags:
   --pdb: code
   --pastebin MODE: net unknown
 operands:
-  "[TEST...]": read upto='::'
+  "[TEST...]": read upto='::' skip=@*; read after=@; code match=@*

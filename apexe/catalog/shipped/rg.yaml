@@ -15,12 +15,12 @@ plain: -i --ignore-case, -S --smart-case, -s --case-sensitive, -v --invert-match
   --passthru, -j --threads N, -E --encoding NAME, --crlf, -b --byte-offset, --no-messages, --no-config,
   -t --type TYPE, -T --type-not TYPE, --type-add SPEC, -. --hidden, --no-hidden, -u --unrestricted,
   --no-ignore, --no-ignore-vcs, --no-ignore-parent, --no-ignore-dot, --no-ignore-global, --one-file-system,
-  -z --search-zip, --line-buffered, --context-separator TEXT, --engine NAME, --pre-glob GLOB, --debug
+  -z --search-zip, --line-buffered, --context-separator TEXT, --engine NAME, --pre-glob GLOB, --iglob GLOB,
+  --debug
 flags:
   -e --regexp PATTERN: repeats
   -f --file FILE: read; named patterns_from
   -g --glob GLOB: glob; repeats
-  --iglob GLOB: glob value=*
   -d --max-depth --maxdepth N: depth
   -L --follow: follows
   --ignore-file FILE: read

@@ -7,6 +7,8 @@ from apexe.describe.run import Run
 _LOOKS = re.compile(r"(?:describe|list|get|show|head|lookup|search|wait|tail)(?:-.*)?")
 _DESTROYS = re.compile(r"(?:delete|terminate|remove|destroy|purge|deregister|revoke|rm)(?:-.*)?")
 _SECRET = re.compile(r"secret|token|password|credential|keys?$|login")
+_CHANGES = {"create", "update", "set", "deploy", "ssh", "start", "stop", "reset", "add", "run"}
+_CHANGES |= {"delete"}
 _FILE = re.compile(r"(?:^|=)(?:fileb?://|@)(.+)")
 
 
@@ -27,18 +29,3 @@ def describe(run: Run) -> None:
             and not _CHANGES.intersection(words)
         )
     run.runs_project = not run.traits.readonly
-
-
-_CHANGES = {
-    "create",
-    "update",
-    "set",
-    "deploy",
-    "ssh",
-    "start",
-    "stop",
-    "reset",
-    "add",
-    "run",
-    "delete",
-}

@@ -12,7 +12,13 @@ from apexe.core.paths import is_within
 from apexe.describe import paths
 from apexe.describe.filters import Filters
 from apexe.describe.languages import git_remotes
-from apexe.describe.languages.git_files import as_paths, is_exclusion, known_files, untracked_files
+from apexe.describe.languages.git_files import (
+    IN_REVISION,
+    as_paths,
+    is_exclusion,
+    known_files,
+    untracked_files,
+)
 from apexe.describe.languages.repository import Repository
 from apexe.describe.paths import Reach
 from apexe.describe.run import Run
@@ -26,7 +32,7 @@ _HARMLESS_SETTING = re.compile(
     r"|(?:core\.pager|pager\.\w+)=(?:cat|false)?|(?:core|sequence)\.editor=(?:true|:))",
     re.I | re.S,
 )
-_PATCHES = ("patch", "unified", "binary", "cc", "check")
+_PATCHES = ("patch", "unified", "binary", "cc", "c", "check")
 _SUMMARIES: tuple[str, ...] = ("stat", "numstat", "shortstat", "summary", "dirstat", "raw")
 _SUMMARIES += ("compact_summary", "name_only", "name_status", "no_patch", "quiet")
 
@@ -132,7 +138,7 @@ def _revisions(run: Run, repository: Repository) -> None:
                 run.touch(kind, each, whole)
             if kind == "write":
                 run.mark(destructive=True)
-        elif inside := re.match(r"(?::\d)?[^:]*:([^/].*)", word):
+        elif inside := IN_REVISION.match(word):
             base = "." if inside[1].startswith(("./", "../")) else repository.top or "."
             run.touch("read", f"{base}/{inside[1]}", Reach(nofollow=True))
         elif kind == "read" and separator is None:

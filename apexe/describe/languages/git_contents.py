@@ -9,7 +9,7 @@ from apexe.core.effects import PathEffect, Word
 from apexe.core.globs import is_glob
 from apexe.describe import paths
 from apexe.describe.languages import git_objects
-from apexe.describe.languages.git_files import Pathspecs, is_exclusion, untracked_sieve
+from apexe.describe.languages.git_files import IN_REVISION, Pathspecs, is_exclusion, untracked_sieve
 from apexe.describe.languages.git_objects import OverBudget
 from apexe.describe.languages.repository import Repository
 from apexe.describe.run import Run
@@ -23,6 +23,7 @@ _CHOOSING |= {"all", "branches", "tags", "remotes", "exclude", "merges", "no_mer
 _CHOOSING |= {"first_parent", "topo_order", "date_order", "ancestry_path", "walk_reflogs", "m"}
 _CHOOSING |= {"left_only", "right_only", "cherry", "cherry_pick", "boundary", "full_history"}
 _CHOOSING |= {"simplify_by_decoration", "follow", "pickaxe_regex", "pickaxe_all", "use_mailmap"}
+_CHOOSING |= {"full_diff", "min_parents", "max_parents"}
 _LIMITING = ("max_count", "NUM", "skip")
 _REF_MAKERS = ("fetch", "branch", "tag", "remote")
 _HARMLESS = ("push", "init", "config", "gc", "prune", "clean", "format-patch", "worktree")
@@ -95,7 +96,7 @@ class _View:
         revisions, self.paths = _operands(run)
         self.known = all(isinstance(each, str) for each in revisions)
         texts = [each for each in revisions if isinstance(each, str)]
-        self.inside = [each for each in texts if re.match(r"[^:{]*(\{[^}]*\}[^:{]*)*:(?!/)", each)]
+        self.inside = [each for each in texts if IN_REVISION.match(each)]
         """Those of the form `REVISION:PATH`."""
         self.revisions = [each for each in texts if each not in self.inside]
         local = run.parsed.subcommand[0] in ("grep", "archive")
@@ -197,7 +198,7 @@ class _View:
 
     def subtrees(self) -> None:
         for word in self.inside:
-            folder = word.rpartition(":")[2]
+            folder = IN_REVISION.sub(r"\1", word)
             base = self.repository.cwd if folder.startswith(("./", "../")) else self.repository.top
             start = os.path.relpath(f"{base}/{folder}", self.repository.top)
             names = self.pathspecs.pick(git_objects.in_tree(self.repository, word) or ())
@@ -312,8 +313,12 @@ class _View:
         if self.stashed and name != "stash@{0}":
             self.widen()
         # Here `-u` means the untracked files, which a third parent holds.
-        shows_untracked = any(re.fullmatch(r"-\w*u\w*", str(word)) for word in self.run.words)
-        if shows_untracked or self.repository.get("stash.showincludeuntracked"):
+        short = any(re.fullmatch(r"-\w*u\w*", str(word)) for word in self.run.words)
+        if (
+            short
+            or self.run.has("include_untracked", "only_untracked")
+            or self.repository.get("stash.showincludeuntracked")
+        ):
             self.add(git_objects.in_tree(self.repository, f"{name}^3") or ())
 
     def status(self) -> None:

@@ -11,6 +11,8 @@ from apexe.describe.languages.repository import Repository
 from apexe.describe.trees import Sieve, Tree, listing
 from apexe.describe.words import alternatives
 
+IN_REVISION = re.compile(r"(?::\d|(?:[^:{]|\{[^}]*\})*+):(?!/)(.*)", re.S)
+"""`REVISION:PATH`, where a revision may have a colon between braces."""
 _MAGIC = re.compile(r":(?:\(([^)]*)\)|([/!^]*):?)")
 
 
@@ -37,13 +39,22 @@ class Pathspecs:
         for word in words if not all(map(is_exclusion, words)) else (*words, default):
             for text in alternatives(word) or (":/",):
                 magic, pattern = _magic(text)
-                path = os.path.relpath(os.path.join(top if "top" in magic else cwd, pattern), top)
-                understood = magic <= {"top", "exclude"} and not (literal and magic)
+                base = top if "top" in magic else cwd
+                path = os.path.relpath(os.path.join(base, pattern), top)
+                # An absolute path may lead into the repository through a link, and the name of
+                # the current folder is no pattern.
+                understood = magic <= {"top", "exclude"} and not (
+                    (literal and magic)
+                    or path.startswith("..")
+                    or "[:" in pattern
+                    or (is_glob(pattern) and is_glob(base.removeprefix(top)))
+                )
                 if "exclude" not in magic or literal:
-                    # An absolute path may lead into the repository through a link.
-                    self.named.append(path if understood and not path.startswith("..") else ".")
+                    self.named.append(path if understood else ".")
                 elif understood and isinstance(word, str) and path != ".":
-                    self.excluded.append(path)
+                    # From the top, git takes a pattern as it is written.
+                    tidy = f"{path}/" if pattern.endswith("/") else path
+                    self.excluded.append(pattern if "top" in magic else tidy)
         self.named = self.named or ["."]
 
     def __contains__(self, path: str) -> bool:
@@ -61,9 +72,7 @@ class Pathspecs:
 
 def _among(patterns: list[str], path: str) -> bool:
     return any(
-        each in (".", path)
-        or path.startswith(f"{each}/")
-        or (is_glob(each) and (matches(each, path) or matches(f"{each}/*", path)))
+        each in (".", path) or path.startswith(f"{each.removesuffix('/')}/") or matches(each, path)
         for each in patterns
     )
 

@@ -14,7 +14,15 @@ from apexe.describe.actions import assignment
 from apexe.describe.languages.output import found_in
 from apexe.describe.run import Launch, Run
 from apexe.describe.trees import Listing, Tree
-from apexe.describe.words import ANY_WORDS, alternatives, concat, one_of, substitute
+from apexe.describe.words import (
+    ANY_WORDS,
+    DIGITS,
+    DIGITS_OR_NOTHING,
+    alternatives,
+    concat,
+    one_of,
+    substitute,
+)
 
 _FROM_INPUT = (None, "-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0")
 
@@ -252,8 +260,15 @@ def python_runner(run: Run) -> None:
     run.launch(words)
 
 
+def _counts_jobs(word: Word) -> bool:
+    return isinstance(word, Unknown) and word.like in (f"-j{DIGITS}", f"-j{DIGITS_OR_NOTHING}")
+
+
 def make(run: Run) -> None:
     """A variable on the command line is expanded by make, and then pasted into its recipes."""
+    if any(map(_counts_jobs, run.words)):
+        words = ["-j" if _counts_jobs(word) else word for word in run.words[1:]]
+        run.read_as(parse_argv(run.parsed.command, words))
     for word in run.values("target"):
         name, equals, value = str(word).partition("=")
         if equals and not (

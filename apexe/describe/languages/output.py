@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from apexe.core.effects import UNKNOWN, Unknown, Word
 from apexe.describe import paths
-from apexe.describe.filters import Filters
+from apexe.describe.filters import Filters, without_braces
 from apexe.describe.run import Run
 from apexe.describe.trees import Listing, Tree, listing, scan
 from apexe.describe.words import (
@@ -34,6 +34,9 @@ def echo(run: Run) -> None:
 
 def printf(run: Run) -> None:
     template, *arguments = run.parsed.operands or [UNKNOWN]
+    if run.has("v"):
+        run.output = ""
+        return
     if not isinstance(template, str) or re.search(r"%[^s]|\\[^n]", template):
         return
     pieces = template.replace("\\n", "\n").split("%s")
@@ -145,6 +148,8 @@ def search(run: Run) -> None:
     """grep, rg and their like print the names of the files that they search, if asked to."""
     if run.parsed.command.name == "rg":
         run.filters.ignore_files = (".rgignore", ".ignore")
+        for glob in run.values("iglob"):
+            run.filters.globs += _in_any_case(glob)
         # With input to read and no path, it searches that input.
         if run.setting.stdin is not None and not run.has("path", "files"):
             run.operands["path"] = ["-"]
@@ -152,6 +157,13 @@ def search(run: Run) -> None:
     if run.has("files_with_matches", "files_without_match", "files"):
         roots = run.values("path") or run.values("file") or ["."]
         run.output = found_in(run, [*roots], run.filters)
+
+
+def _in_any_case(glob: Word) -> list[str]:
+    if not isinstance(glob, str) or re.search(r"[\[\\]", glob):
+        return ["*"]
+    either_case = re.sub("[A-Za-z]", lambda found: f"[{found[0]}{found[0].swapcase()}]", glob)
+    return without_braces(either_case)
 
 
 def found_in(run: Run, roots: list[Word], filters: Filters) -> Word:

@@ -25,8 +25,8 @@ def ps(run: Run) -> None:
         run.reveal([UNKNOWN])
 
 
-def kill(run: Run) -> None:
-    """It is destructive unless it signals chosen processes."""
+def describe(run: Run) -> None:
+    """`kill` is destructive unless it signals chosen processes."""
     words = run.words[1:]
     first = words[0] if words else None
     if first in ("-s", "-n", "--signal"):

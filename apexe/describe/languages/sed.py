@@ -45,7 +45,7 @@ def _read(run: Run, script: str) -> bool:
             at = at if at < 0 else _skip(_FLAGS, script, at)
         elif command in "rRwW":
             end = _skip(_LINE, script, at)
-            run.touch("read" if command in "rR" else "write", script[at:end].lstrip())
+            run.touch("read" if command in "rR" else "write", script[at:end].lstrip(" \t"))
             at = end
         elif command in "aic":
             at = _skip(_TEXT, script, at)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from apexe.catalog.model import Role
 from apexe.catalog.parser import parse_argv
 from apexe.core.effects import UNKNOWN, Word
+from apexe.core.globs import is_glob
 from apexe.describe.archives import unpack, write_members
+from apexe.describe.filters import Filters
 from apexe.describe.network import is_remote
 from apexe.describe.run import Applied, Run
 from apexe.describe.words import concat, start_of
@@ -34,22 +36,34 @@ def describe(run: Run) -> None:
 
 def _pack(run: Run, folders: list[Word]) -> None:
     words, outer = run.words[1:], run.setting
-    reach = run.reach(_PACKS)
-    if run.has("no_recursion"):
-        reach = replace(reach, tree=None)
+    whole = run.reach(_PACKS)
     seen = 0
-    cuts = [n for n, word in enumerate(words) if str(word).startswith(("-C", "--dir", "--exclude"))]
+    cuts = [n for n, word in enumerate(words) if str(word).startswith("-")]
     for cut in [*cuts[:64], len(words)]:
         # GNU tar applies a folder or a filter only to the names that follow it.
         before = Run(run.words, parse_argv(run.parsed.command, words[:cut]), outer, run.scene)
         run.change_folder(folders[len(before.values("directory"))])
+        flat = before.has("no_recursion") and not before.has("recursion")
         for name in before.parsed.operands[seen:]:
-            run.touch("read", name, replace(reach, tree=reach.tree and before.filters))
+            run.touch("read", name, replace(whole, tree=None if flat else _filters(before, name)))
             if run.has("remove_files"):
-                run.touch("delete", name, reach)
+                run.touch("delete", name, replace(whole, tree=Filters()))
         seen, run.setting = len(before.parsed.operands), outer
     if len(cuts) > 64:
         run.touch("read", UNKNOWN)
+
+
+def _filters(run: Run, name: Word) -> Filters:
+    """A pattern matches a member's name as it is spelled, from any of its folders on."""
+    filters = Filters()
+    for _, glob in run.filters.names:
+        if glob.endswith("/") or (run.has("no_wildcards") and is_glob(glob)):
+            continue
+        if not glob.startswith("./"):
+            filters.names += [("all", glob), ("paths", glob)]
+        elif f"{name}/".startswith("./"):
+            filters.names.append(("paths", glob[2:]))
+    return filters
 
 
 def _extract(run: Run, archive: Word, folders: list[Word]) -> None:
@@ -76,4 +90,4 @@ def zip(run: Run) -> None:
     for pattern in (*run.values("exclude"), *run.values("include")):
         if start_of(pattern).startswith("@"):
             run.touch("read", str(pattern)[1:])
-    run.filters.names = [("paths", glob) for _, glob in run.filters.names]
+    run.filters.names = [("file paths", glob.removeprefix("./")) for _, glob in run.filters.names]

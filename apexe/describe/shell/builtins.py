@@ -30,6 +30,9 @@ from apexe.describe.words import (
 Outcome = tuple[State | None, State | None]
 """The state if a command succeeds, and if it fails. None where that cannot happen."""
 
+SPECIAL = (":", "eval", "exec", "trap", "times", "break", "continue", "return")
+"""The built-ins that the evaluator follows itself, or that keep the assignments before them."""
+
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
@@ -206,7 +209,10 @@ class Builtin:
             self.assign(name, (ANY_WORDS,))
 
     def mapfile(self) -> None:
-        self.assign([*self.parsed().operands, "MAPFILE"][0], (ANY_WORDS,))
+        parsed, stdin = self.parsed(), self.setting.stdin
+        lines = lines_of(stdin) if stdin is not None and parsed.flags().keys() == {"t"} else UNKNOWN
+        items = replace(lines, many=True) if isinstance(lines, Unknown) else ANY_WORDS
+        self.assign([*parsed.operands, "MAPFILE"][0], (items,))
 
     def printf(self) -> None:
         for name in self.parsed().flags().get("v", ()):

@@ -7,29 +7,26 @@ from functools import partial
 from typing import Any
 
 from apexe.core.effects import UNKNOWN, Unknown, Word
-from apexe.describe import paths
 from apexe.describe.command import describe_command
-from apexe.describe.network import contact
 from apexe.describe.scene import Scene, Setting
 from apexe.describe.shell import nodes
-from apexe.describe.shell.builtins import BUILTINS, Builtin, Outcome
+from apexe.describe.shell.assignments import assign, declare, restore
+from apexe.describe.shell.builtins import BUILTINS, SPECIAL, Builtin, Outcome
 from apexe.describe.shell.expander import Expander
-from apexe.describe.shell.nodes import Assignment, Literal, Node, Parts, Redirect
+from apexe.describe.shell.nodes import Assignment, Node, Parts
 from apexe.describe.shell.parser import parse
+from apexe.describe.shell.redirections import may_fail, redirect
 from apexe.describe.shell.state import ARGUMENTS, State, Value, merge, merge_values
 from apexe.describe.variables import may_print_arguments, withhold
 from apexe.describe.words import (
     ANY_WORDS,
     NUMBER,
     PRINTED_NUMBER,
-    concat,
     is_many,
     joined,
     one_of,
-    start_of,
 )
 
-_SOCKET = re.compile(r"/dev/(?:tcp|udp)/(?:([^/]*)/(.*))?")
 _NUMERIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 _MAX_UNROLLED = 200
 _MAX_ROUNDS = 6
@@ -66,11 +63,14 @@ class _Evaluator:
 
     def settle(self, end: State) -> None:
         """Traps run late, and a shell that lives on keeps its functions for later calls."""
+        self.spring_traps(end)
+        while self.uncalled:
+            self.call(next(iter(self.uncalled)), [ANY_WORDS], end)
+
+    def spring_traps(self, end: State) -> None:
         traps, self.traps = self.traps, []
         for trap in traps:
             self.script(trap, end)
-        while self.uncalled:
-            self.call(next(iter(self.uncalled)), [ANY_WORDS], end)
 
     def printed(self) -> Word:
         outputs = [output for output in self.outputs if output != ""]
@@ -104,13 +104,15 @@ class _Evaluator:
 
     def output_of(self, node: Node, state: State) -> Word:
         """What a subshell prints."""
-        outer = self.outputs, self.jumps, self.aborts, self.stdin
-        self.outputs, self.jumps, self.aborts = [], [], []
+        outer = self.outputs, self.jumps, self.aborts, self.stdin, self.traps
+        self.outputs, self.jumps, self.aborts, self.traps = [], [], [], []
         self.scene.budget.depth -= 1
-        self.run(node, state)
+        outcome = self.run(node, state)
+        if self.traps:
+            self.spring_traps(merge(*outcome, *self.jumps, *self.aborts) or state)
         self.scene.budget.depth += 1
         output = self.printed()
-        self.outputs, self.jumps, self.aborts, self.stdin = outer
+        self.outputs, self.jumps, self.aborts, self.stdin, self.traps = outer
         return output
 
     def expander(self, state: State) -> Expander:
@@ -180,13 +182,13 @@ class _Evaluator:
 
     def redirected(self, node: nodes.Redirected, state: State) -> Outcome:
         expander, outer = self.expander(state), self.stdin
-        self.stdin, diverted = self.redirect(node.redirects, expander)
+        self.stdin, diverted = redirect(node.redirects, expander, self.stdin)
         expander.show(expander.used)
         if diverted:
             self.perhaps()
         ok, failed = self.run(node.body, expander.state)
         self.stdin = outer
-        return ok, merge(failed, state) if any(map(_may_fail, node.redirects)) else failed
+        return ok, merge(failed, state) if any(map(may_fail, node.redirects)) else failed
 
     def conditional(self, node: nodes.If, state: State) -> Outcome:
         self.perhaps()
@@ -203,7 +205,7 @@ class _Evaluator:
         expander = self.expander(state)
         for word in (node.subject, *(each for patterns, _ in node.arms for each in patterns)):
             expander.text(word)
-        _trace(expander)
+        expander.trace()
         state = merge(state, expander.state) or state
         for _, body in node.arms:
             # An arm may fall through to the next.
@@ -246,7 +248,7 @@ class _Evaluator:
         listed = [arguments] if node.words is None else node.words
         words = [field for word in listed for field in expander.fields(word)]
         expander.copy_to(node.name, expander.used)
-        _trace(expander)
+        expander.trace()
         if len(words) > _MAX_UNROLLED and all(isinstance(word, str) for word in words):
             words = [one_of(map(str, words), many=True)]
         state, exits = expander.state, None
@@ -277,7 +279,7 @@ class _Evaluator:
         if "=~" in words:
             end = end.assign("BASH_REMATCH", UNKNOWN)
             expander.copy_to("BASH_REMATCH", expander.used)
-        _trace(expander)
+        expander.trace()
         return end, end
 
     def compute(self, node: nodes.Compute, state: State) -> Outcome:
@@ -303,81 +305,6 @@ class _Evaluator:
         }
         return replace(end, variables={**variables, ARGUMENTS: state.variables[ARGUMENTS]})
 
-    def assign(self, assignment: Assignment, expander: Expander) -> None:
-        value: Value
-        outer, expander.used = expander.used, set()
-        if assignment.items is None:
-            value = expander.text(assignment.value, assigning=True)
-        else:
-            value = tuple(field for word in assignment.items for field in expander.fields(word))
-            for first, *_ in assignment.items:
-                if isinstance(first, Literal) and first.text.startswith("["):
-                    key, closed, _value = first.text.partition("]=")
-                    expander.compute(key if closed else UNKNOWN)
-                    value = (ANY_WORDS,)
-        expander.copy_to(assignment.name, expander.used)
-        _trace(expander)
-        expander.used = outer
-        held = expander.lookup(assignment.name)
-        if assignment.index is not None:
-            expander.compute(expander.text(assignment.index), assignment.index)
-            value = (ANY_WORDS,)
-        elif isinstance(value, tuple):
-            if assignment.appends:
-                value = (*(held if isinstance(held, tuple) else (ANY_WORDS,)), *value)
-        elif isinstance(held, tuple):
-            value = (ANY_WORDS,)
-        elif assignment.appends:
-            value = expander.concat([held or "", value])
-        if assignment.name in ("RANDOM", "SECONDS", "OPTIND", "HISTCMD", "SRANDOM"):
-            expander.compute(UNKNOWN if isinstance(value, tuple) else value)
-        expander.state = expander.state.assign(assignment.name, value)
-
-    def redirect(self, redirects: list[Redirect], expander: Expander) -> tuple[Word | None, bool]:
-        """Describe them. Returns the command's input, and whether its output goes elsewhere."""
-        stdin, diverted = self.stdin, False
-        for each in redirects:
-            operator, descriptor = each.operator, each.descriptor
-            if descriptor.startswith("{"):
-                expander.state = expander.state.assign(descriptor[1:-1], NUMBER)
-            content: Word = UNKNOWN
-            if operator.startswith("<<"):
-                content = expander.text(each.target)
-                content = (
-                    concat([content, "\n"])
-                    if operator == "<<<" and isinstance(content, str)
-                    else content
-                )
-            elif (
-                operator == "<"
-                and isinstance(source := each.target[0], nodes.Substitution)
-                and source.process
-                and len(each.target) == 1
-            ):
-                content = self.output_of(source.body, expander.state)
-            else:
-                for target in expander.fields(each.target):
-                    self.open(operator, target, expander.state)
-                    # Errors that are thrown away leave the output as it is.
-                    diverted |= operator != "<" and not (descriptor == "2" and operator != ">&")
-            if descriptor.lstrip("0") == "" and (descriptor or operator.startswith("<")):
-                stdin = content
-        return stdin, diverted
-
-    def open(self, operator: str, target: Word, state: State) -> None:
-        spelled = target if isinstance(target, str) else target.like or ""
-        if operator.endswith("&") and re.fullmatch(r"\d+-?|-", spelled):
-            return
-        setting = Setting(state.folders[0], self.env)
-        if socket := _SOCKET.match(start_of(target)):
-            port = socket[2] if isinstance(target, str) else UNKNOWN
-            contact(socket[1] or UNKNOWN, setting, self.scene, port=port)
-            return
-        if operator.startswith("<"):
-            paths.touch("read", target, setting, self.scene)
-        if ">" in operator:
-            paths.touch("write", target, setting, self.scene)
-
     def simple(self, node: nodes.Simple, state: State) -> Outcome:
         expander = self.expander(state)
         if any(each.startswith(("readonly", "failglob")) for each in state.options):
@@ -390,11 +317,11 @@ class _Evaluator:
                 words += expander.fields(word)
         for word in node.words:
             if isinstance(word, Assignment):
-                self.declared(word, expander, state)
-        stdin, diverted = self.redirect(node.redirects, expander)
+                declare(word, expander, state)
+        stdin, diverted = redirect(node.redirects, expander, self.stdin)
         before = expander.state
         for assignment in node.assignments:
-            self.assign(assignment, expander)
+            assign(assignment, expander)
         if not words:
             expander.show(expander.used)
             self.outputs += [UNKNOWN] * bool(node.redirects)
@@ -414,25 +341,11 @@ class _Evaluator:
         self.stdin = UNKNOWN if words == ["exec"] else outer
         if diverted:
             self.perhaps()
-        if any(map(_may_fail, node.redirects)):
+        if any(map(may_fail, node.redirects)):
             failed = merge(failed, before)
         if passed:
-            ok, failed = (
-                each and _restore(each, before, passed, words[0]) for each in (ok, failed)
-            )
+            ok, failed = (each and restore(each, before, passed, words[0]) for each in (ok, failed))
         return ok, failed
-
-    def declared(self, assignment: Assignment, expander: Expander, before: State) -> None:
-        """`export a=1 b=$a` expands all of its words before it assigns any."""
-        assigned = expander.state
-        expander.state = before
-        self.assign(assignment, expander)
-        value = expander.state.variables[assignment.name]
-        braced = any(
-            isinstance(each, Literal) and not each.quoted and "{" in each.text
-            for each in assignment.value
-        )
-        expander.state = assigned.assign(assignment.name, UNKNOWN if braced else value)
 
     def setting(self, state: State) -> Setting:
         everything = "allexport" in state.options
@@ -468,7 +381,7 @@ class _Evaluator:
         name = words[0]
         if isinstance(name, Unknown):
             # It may be `cd`, a function or any other built-in.
-            if any(each in (*BUILTINS, *state.functions, *_SPECIAL) for each in name.among or ()):
+            if any(each in (*BUILTINS, *state.functions, *SPECIAL) for each in name.among or ()):
                 self.scene.run_unknown()
             return state, state
         if name in ("exit", "return", "break", "continue"):
@@ -501,36 +414,12 @@ class _Evaluator:
             self.scene.run_unknown()
 
 
-def _trace(expander: Expander) -> None:
-    if "xtrace" in expander.state.options:
-        expander.show(expander.used)
-
-
 def _is_plain(node: Node, state: State) -> bool:
     """Whether it is one program, which prints only to standard output."""
     untraced = "xtrace" not in state.options and not state.functions
     return untraced and isinstance(node, nodes.Simple) and not node.redirects
 
 
-def _may_fail(redirect: Redirect) -> bool:
-    sure: list[Parts] = [[Literal(each, False)] for each in ("/dev/null", "1", "2")]
-    return not (redirect.operator.startswith("<<") or redirect.target in sure)
-
-
-def _restore(state: State, before: State, passed: set[str], command: Word) -> State:
-    """Assignments in front of a command last only as long as it does."""
-    variables = {name: value for name, value in state.variables.items() if name not in passed}
-    variables |= {name: before.variables[name] for name in passed if name in before.variables}
-    if (
-        command in _SPECIAL
-        or command in state.functions
-        or (command in BUILTINS and passed != {"IFS"})
-    ):
-        variables |= dict.fromkeys(passed, UNKNOWN)
-    return replace(state, variables=variables, exported=state.exported - (passed - before.exported))
-
-
-_SPECIAL = (":", "eval", "exec", "trap", "times", "break", "continue", "return")
 _ALWAYS_HEEDED = (
     "PATH",
     "HOME",

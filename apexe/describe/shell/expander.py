@@ -77,7 +77,10 @@ class Expander:
         """The variables of the environment that a variable's value may come from."""
         name = ARGUMENTS if name == "*" or name.isdecimal() else name
         value = self.lookup(name)
-        unseen = isinstance(value, Unknown) and value.among is None and value.like is None
+        unseen = any(
+            isinstance(each, Unknown) and each.among is None and each.like is None
+            for each in (value if isinstance(value, tuple) else [value])
+        )
         own = unseen and name not in INHERITED and (name.isupper() or name in self.env)
         return {*[name] * own, *self.scene.copies.get(name, ())}
 
@@ -88,6 +91,11 @@ class Expander:
     def show(self, used: set[str]) -> None:
         if used:
             reveal(sorted(used), self.scene)
+
+    def trace(self) -> None:
+        """After `set -x`, the shell prints whatever it expands."""
+        if "xtrace" in self.state.options:
+            self.show(self.used)
 
     def fields(self, word: Parts) -> list[Word]:
         only = word[0] if len(word) == 1 else None
@@ -211,7 +219,11 @@ class Expander:
             ]
         except TooMany:
             return [Unknown(start_of(whole).partition("*")[0], many=True)]
-        if isinstance(whole, str) and not {"noglob", "nullglob"} & options:
+        # What only this call makes may not be there after all.
+        sure = not (found and self.scene.made) or any(
+            os.path.lexists(os.path.join(cwd or "/", path)) for path in found
+        )
+        if isinstance(whole, str) and sure and not {"noglob", "nullglob"} & options:
             return [*found] or [whole]
         return [one_of([*found, *literals], many=True)]
 
@@ -318,14 +330,9 @@ class Expander:
         if part.prefix:
             return NUMBER if part.prefix == "#" else (ANY_WORDS,) if whole else UNKNOWN
         if whole:
-            items = (
-                value
-                if isinstance(value, tuple)
-                else (ANY_WORDS,)
-                if isinstance(value, Unknown)
-                else (value or "",)
-            )
-            items = (ANY_WORDS,) if operator else items
+            if operator or isinstance(value, Unknown):
+                value = (ANY_WORDS,)
+            items = value if isinstance(value, tuple) else (value or "",)
             if part.quoted and "*" in (part.name, index):
                 return UNKNOWN if "IFS" in self.state.variables else joined(items)
             return items
@@ -358,13 +365,9 @@ class Expander:
                 argument = UNKNOWN
             unset = value is None or (value == "" and operator[0] == ":")
             if_set, if_unset = (argument, "") if operator[-1] == "+" else (value or "", argument)
-            result = (
-                either(if_set, if_unset)
-                if isinstance(value, Unknown)
-                else if_unset
-                if unset
-                else if_set
-            )
+            result = if_unset if unset else if_set
+            if isinstance(value, Unknown):
+                result = either(if_set, if_unset)
             if operator[-1] == "=":
                 self.state = self.state.assign(part.name, result)
             return value or "" if operator[-1] == "?" else result

@@ -1,0 +1,4 @@
+summary: Print a new UUID.
+traits: readonly
+does: prints name
+plain: -r --random, -t --time
