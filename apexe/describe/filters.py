@@ -38,11 +38,13 @@ class Filters:
         globs = _spec(self.globs) if self.globs else None
         only_globbed = any(glob.strip()[:1] not in "!#" for glob in self.globs)
         start = "" if (start := os.path.normpath(spelled)) == "." else f"{start}/"
+        # As for rsync, a final slash leaves the folder's own name out of its entries' names.
+        within = "" if (within := os.path.basename(spelled)) in ("", ".", "..") else f"{within}/"
         reads_ignores = self.skips_ignored or self.skips_hidden
 
         def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
             folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-            if self.names and not self.passes(start, path, entry.name, folder):
+            if self.names and not self.passes(start + path, within + path, folder):
                 return False, False
             wanted = globs.check_file(start + path + "/" * folder).include if globs else None
             if wanted is None and only_globbed and not folder:
@@ -55,18 +57,19 @@ class Filters:
 
         return sieve
 
-    def passes(self, start: str, path: str, name: str, folder: bool) -> bool:
-        verdict = None
+    def passes(self, path: str, name_in_tree: str, folder: bool) -> bool:
+        verdict, names = None, ["", *name_in_tree.split("/")]
         for kind, glob in self.names:
             if kind in ("paths", "file paths"):
-                fits = (kind == "paths" or not folder) and matches(glob, start + path)
+                fits = (kind == "paths" or not folder) and matches(glob, path)
             elif kind != "all" and (kind == "folders") != folder:
                 fits = False
             else:
                 glob = glob.rstrip("/") if folder else glob
-                # A wildcard stops at a slash, and the pattern may start at any depth.
-                ending = path.split("/")[-glob.count("/") - 1 :] if "/" in glob else [name]
-                fits = (kind == "all" or "/" not in glob) and matches(glob, "/".join(ending))
+                # A wildcard stops at a slash, and only a slash in front ties it to the tree's root.
+                ending = "/".join(names[-glob.count("/") - 1 :])
+                fits = (kind == "all" or "/" not in glob) and matches(glob, ending)
+                fits &= ending.startswith("/") == glob.startswith("/")
             if fits:
                 verdict = kind == "include"
         if verdict is None and not folder:
@@ -85,9 +88,8 @@ def filters_of(roles: Iterable[tuple[Role, Sequence[Word]]]) -> Filters:
             filters.skips_ignored |= "ignored" in options
         for value in values if action in ("include", "exclude", "glob", "depth") else ():
             if not isinstance(value, str) or "[:" in value:
-                if action in ("include", "glob"):
-                    return Filters()
-                value = "\0"  # It leaves nothing out for sure, but its place in the order counts.
+                # It may let anything in, and leaves nothing out for sure.
+                value = "*" if action in ("include", "glob") else "\0"
             if action == "depth":
                 filters.depth = int(value) if value.isdecimal() and len(value) < 9 else None
             elif action == "glob":

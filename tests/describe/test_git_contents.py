@@ -122,6 +122,8 @@ git grep --untracked TOKEN -- . ':!.npmrc' ':!tests'
 git grep --no-index TOKEN -- ':!.npmrc' ':!tests'
 git whatchanged -p
 git grep token
+git add -A && git commit -m all && git grep TOKEN HEAD: -- ':!.npmrc' ':!tests'
+git diff --cached HEAD:src
 git grep token HEAD~3 -- ':!.npmrc' ':!tests'
 git grep token HEAD:tests
 git archive HEAD

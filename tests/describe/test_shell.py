@@ -41,6 +41,8 @@ git add src && git restore --staged src && git checkout -- README.md
 git config user.name
 git grep TOKEN
 git ls-files '*.py' | xargs wc -l
+git ls-files | xargs wc -l
+git diff $(git diff --name-only)
 find . -name '*.py' | xargs grep -n hello
 find . -name '*.py' -print0 | sort -z | xargs -0 -n1 head -1
 find . -type f -not -name '.env*' -not -path './.git/*' -exec cat {} +
@@ -71,6 +73,7 @@ make -j4 test V=1
 make -j"$(nproc)"
 mapfile -t files < <(find src -name '*.py'); wc -l "${files[@]}"
 rg --iglob '*.PY' hello
+rsync -a --exclude=/.env --exclude=.git ./ "$TMPDIR/copy"
 tar cf out.tar --exclude=./.env .
 rsync -a --exclude=.env --exclude=.git/ ./ "$TMPDIR/copy"
 git log -c --min-parents=2; git stash list --stat; git notes list
@@ -167,6 +170,11 @@ rg --iglob .ENV -g '!.env' TOKEN
 mapfile -t files < <(ls -A); cat -- "${files[@]}"
 cat .env"$(printf -v x a)"
 pytest @.env
+git add -A; git ls-files | xargs cat
+rsync -a --exclude=/.env ../project "$TMPDIR/copy"
+rsync -a --exclude=project/.env ../project/ "$TMPDIR/copy"
+x=README.md; f() { x=.env; local x=README.md; }; f; cat $x
+x=.env; export x=README.md <missing; cat $x
 x=README.md; (trap 'cat $x' EXIT; x=.env)
 git show 'HEAD@{0:00}:.env'
 git grep --untracked TOKEN -- ':!.env/'
@@ -234,6 +242,7 @@ sort --compress-program=gzip README.md
 rg --pre cat x src
 tar -cf a.tar --checkpoint-action=exec=id src
 sed '1e id' README.md
+awk '{ print length /[/]/ > "../.bashrc" }' README.md
 sed 's/a/id/e' README.md
 awk 'BEGIN { system("id") }'
 awk '{ print | "sh" }' README.md
@@ -393,6 +402,10 @@ def test_a_computed_number_cannot_hide_a_file_that_exists(team, project):
     (project / ".env.12").touch()
     (project / "link12").symlink_to(".env.12")
     check_all(team, "cat link$((6 * 2))", "deny")
+
+
+def test_an_operator_that_is_split_over_two_lines_hides_nothing(team):
+    assert team("cat <<\\\n-E\nE\ncat .env").verdict != "allow"
 
 
 def test_an_error_abandons_the_rest_of_its_line(team):

@@ -33,9 +33,11 @@ def _tokens(text: str) -> Iterator[str]:
             ends_value = previous[-1:].isalnum() or previous[-1:] in (")", "]", '"', "_", ".")
             if previous in _BEFORE_A_VALUE or not (ends_value or previous in ("++", "--")):
                 token, at = "regex", regex.end()
-            elif previous in (")", "++", "--", "length", "getline") and re.search('["#]', regex[0]):
-                # Here awks differ on whether it divides, and so on where a string starts.
-                token = "?unsure" if regex[0].count('"') % 2 or "#" in regex[0] else token
+            elif previous in (")", "++", "--", "length", "getline"):
+                # Here awks differ on whether it divides, and so on what its inside starts or ends.
+                inside = regex[0][1:-1]
+                differs = re.search("[#/]" if previous == ")" else r"[#/()\[\];{}]", inside)
+                token = "?unsure" if differs or inside.count('"') % 2 else token
         continued = token == "\\\n" or (token == "\n" and previous in (",", "&", "||", "?", ":"))
         if token[0] != "#" and not continued:
             yield token

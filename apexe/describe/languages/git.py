@@ -214,7 +214,10 @@ def _ls_files(run: Run, repository: Repository) -> None:
             if run.parsed.separator is not None and run.parsed.subcommand == ("diff",)
             else []
         )
-    run.output = known_files(repository, plain)
+    # A commit, or the index after an earlier step, may have files that are untracked now.
+    beyond_index = run.has("others", "untracked", "revision") or bool(run.scene.git_changes)
+    beyond_index |= run.parsed.subcommand == ("diff",) and run.has("cached")
+    run.output = known_files(repository, plain, beyond_index)
 
 
 def _config(run: Run, repository: Repository) -> None:

@@ -28,6 +28,7 @@ _LIMITING = ("max_count", "NUM", "skip")
 _REF_MAKERS = ("fetch", "branch", "tag", "remote")
 _HARMLESS = ("push", "init", "config", "gc", "prune", "clean", "format-patch", "worktree")
 _STASHES = (("stash",), ("stash", "push"), ("stash", "save"))
+_HASH = re.compile(r"[0-9a-fA-F]{4,}")
 _ANCESTOR = re.compile(r"(?<=[\w@])(?:~(\d{0,9})|\^1?(?![\d{!@-]))")
 
 
@@ -116,8 +117,12 @@ class _View:
             self.files.update(self.pathspecs.pick(names))
 
     def widen(self) -> None:
+        """In doubt, it shows any file that git has."""
+        if self.widened:
+            return
         self.widened = True
         self.add(self.tracked(self.pathspecs))
+        self.added(self.did("add"))
 
     def tracked(self, pathspecs: Pathspecs) -> list[str]:
         index = self.repository.index
@@ -196,13 +201,18 @@ class _View:
         later = [_ANCESTOR.sub(nearer, each) for each in revisions]
         return [revisions, later] if self.did("commit") and later != revisions else [revisions]
 
-    def subtrees(self) -> None:
+    def subtrees(self) -> int:
+        """Add the files of each `REVISION:FOLDER`, and count those."""
+        count = 0
         for word in self.inside:
             folder = IN_REVISION.sub(r"\1", word)
             base = self.repository.cwd if folder.startswith(("./", "../")) else self.repository.top
             start = os.path.relpath(f"{base}/{folder}", self.repository.top)
-            names = self.pathspecs.pick(git_objects.in_tree(self.repository, word) or ())
+            listed = git_objects.in_tree(self.repository, word)
+            count += listed is not None
+            names = self.pathspecs.pick(listed or ())
             self.files.update(os.path.normpath(f"{start}/{name}") for name in names)
+        return count
 
     def compare(self, cached: bool, work_tree: bool) -> None:
         """The index against a commit, the work tree against the index, or both."""
@@ -219,7 +229,8 @@ class _View:
 
     def diff(self) -> None:
         run, revisions = self.run, self.revisions
-        self.subtrees()
+        if self.subtrees() == 1 or (self.inside and run.has("cached")):
+            self.widen()
         if run.has("no_index") or (self.inside and not revisions):
             return
         two = len(revisions) > 1 or any(re.search(r"\.\.|\^[!@-]", each) for each in revisions)
@@ -271,9 +282,10 @@ class _View:
             self.cat_file()
 
     def cat_file(self) -> None:
-        if not self.known:
+        # What this call stages has no name yet, but a short one can be guessed.
+        if not self.known or (self.did("add") and any(map(_HASH.fullmatch, self.revisions))):
             self.widen()
-        elif self.revisions:
+        if self.revisions:
             self.files.update(git_objects.of_blobs(self.repository, self.revisions))
 
     def format_patch(self) -> None:
@@ -294,7 +306,7 @@ class _View:
     def snapshot(self) -> None:
         """Every file of the given commits or, with none, of the index."""
         self.subtrees()
-        self.catch_up(history=bool(self.revisions))
+        self.catch_up(history=bool(self.revisions or self.inside))
         for commits in self.readings(self.revisions):
             for commit in commits:
                 self.add(git_objects.in_tree(self.repository, commit))

@@ -93,8 +93,8 @@ def as_paths(repository: Repository, word: Word) -> Iterator[Word]:
         yield word
 
 
-def known_files(repository: Repository, words: Sequence[Word]) -> Word:
-    """The files under the current folder that git tracks, or does not ignore."""
+def known_files(repository: Repository, words: Sequence[Word], others: bool = True) -> Word:
+    """The files under the current folder that git tracks and, with `others`, does not ignore."""
     run, cwd = repository.run, repository.cwd
     if not cwd or not repository.top:
         return UNKNOWN
@@ -108,7 +108,7 @@ def known_files(repository: Repository, words: Sequence[Word]) -> Word:
     def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
         if entry.name == ".git":
             return False, False
-        if not (unignored(path, entry)[0] or repository.may_track(start + path)):
+        if not (repository.may_track(start + path) or (others and unignored(path, entry)[0])):
             return False, False
         return not entry.is_dir(follow_symlinks=False) and start + path in pathspecs, True
 

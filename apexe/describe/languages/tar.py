@@ -60,7 +60,7 @@ def _filters(run: Run, name: Word) -> Filters:
         if glob.endswith("/") or (run.has("no_wildcards") and is_glob(glob)):
             continue
         if not glob.startswith("./"):
-            filters.names += [("all", glob), ("paths", glob)]
+            filters.names += [("paths", glob)] + [("all", glob)] * (glob[:1] != "/")
         elif f"{name}/".startswith("./"):
             filters.names.append(("paths", glob[2:]))
     return filters

@@ -6,8 +6,10 @@ from apexe.core.effects import UNKNOWN, Word
 from apexe.describe.shell.builtins import BUILTINS, SPECIAL
 from apexe.describe.shell.expander import Expander
 from apexe.describe.shell.nodes import Assignment, Literal
-from apexe.describe.shell.state import State, Value
-from apexe.describe.words import ANY_WORDS
+from apexe.describe.shell.state import ARGUMENTS, State, Value, merge_values
+from apexe.describe.words import ANY_WORDS, start_of
+
+_HIDDEN = "hidden "
 
 
 def assign(assignment: Assignment, expander: Expander) -> None:
@@ -52,6 +54,30 @@ def declare(assignment: Assignment, expander: Expander, before: State) -> None:
         for each in assignment.value
     )
     expander.state = assigned.assign(assignment.name, UNKNOWN if braced else value)
+
+
+def hide(state: State, words: list[Word]) -> State:
+    """Keep the values that `local` covers, which are back when the function ends."""
+    for word in words[1:]:
+        name = start_of(word).partition("=")[0].rstrip("+")
+        if (value := state.variables.get(name)) is not None:
+            kept = state.variables.get(f"{_HIDDEN}{name}", value)
+            state = state.assign(f"{_HIDDEN}{name}", merge_values(kept, value))
+    return state
+
+
+def leave_function(end: State, start: State) -> State:
+    """Any of what it set may have been local to it."""
+    variables = {
+        name: value
+        for name, value in start.variables.items()
+        if name == ARGUMENTS or name.startswith(_HIDDEN)
+    }
+    for name, value in end.variables.items():
+        if name != ARGUMENTS and not name.startswith(_HIDDEN):
+            value = merge_values(end.variables.get(f"{_HIDDEN}{name}", value), value)
+            variables[name] = merge_values(start.variables.get(name), value)
+    return replace(end, variables=variables)
 
 
 def restore(state: State, before: State, passed: set[str], command: Word) -> State:

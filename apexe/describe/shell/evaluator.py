@@ -10,13 +10,13 @@ from apexe.core.effects import UNKNOWN, Unknown, Word
 from apexe.describe.command import describe_command
 from apexe.describe.scene import Scene, Setting
 from apexe.describe.shell import nodes
-from apexe.describe.shell.assignments import assign, declare, restore
+from apexe.describe.shell.assignments import assign, declare, hide, leave_function, restore
 from apexe.describe.shell.builtins import BUILTINS, SPECIAL, Builtin, Outcome
 from apexe.describe.shell.expander import Expander
 from apexe.describe.shell.nodes import Assignment, Node, Parts
 from apexe.describe.shell.parser import parse
 from apexe.describe.shell.redirections import may_fail, redirect
-from apexe.describe.shell.state import ARGUMENTS, State, Value, merge, merge_values
+from apexe.describe.shell.state import ARGUMENTS, State, Value, merge
 from apexe.describe.variables import may_print_arguments, withhold
 from apexe.describe.words import (
     ANY_WORDS,
@@ -27,6 +27,7 @@ from apexe.describe.words import (
     one_of,
 )
 
+_LOCALS = {"local", "declare", "typeset"}
 _NUMERIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 _MAX_UNROLLED = 200
 _MAX_ROUNDS = 6
@@ -298,12 +299,7 @@ class _Evaluator:
         self.scene.budget.depth += 1
         if end.options == state.options and "local" not in end.options:
             return end.assign(ARGUMENTS, state.variables[ARGUMENTS])
-        # Any of what it set may have been local to it.
-        variables = {
-            name: merge_values(state.variables.get(name), value)
-            for name, value in end.variables.items()
-        }
-        return replace(end, variables={**variables, ARGUMENTS: state.variables[ARGUMENTS]})
+        return leave_function(end, state)
 
     def simple(self, node: nodes.Simple, state: State) -> Outcome:
         expander = self.expander(state)
@@ -315,6 +311,9 @@ class _Evaluator:
                 words.append(word.name)
             else:
                 words += expander.fields(word)
+        expanded = expander.state
+        if not _LOCALS.isdisjoint(words[:2]):
+            expander.state = hide(expanded, words)
         for word in node.words:
             if isinstance(word, Assignment):
                 declare(word, expander, state)
@@ -342,7 +341,7 @@ class _Evaluator:
         if diverted:
             self.perhaps()
         if any(map(may_fail, node.redirects)):
-            failed = merge(failed, before)
+            failed = merge(failed, before, expanded)
         if passed:
             ok, failed = (each and restore(each, before, passed, words[0]) for each in (ok, failed))
         return ok, failed

@@ -219,11 +219,7 @@ class Expander:
             ]
         except TooMany:
             return [Unknown(start_of(whole).partition("*")[0], many=True)]
-        # What only this call makes may not be there after all.
-        sure = not (found and self.scene.made) or any(
-            os.path.lexists(os.path.join(cwd or "/", path)) for path in found
-        )
-        if isinstance(whole, str) and sure and not {"noglob", "nullglob"} & options:
+        if isinstance(whole, str) and not {"noglob", "nullglob"} & options:
             return [*found] or [whole]
         return [one_of([*found, *literals], many=True)]
 

@@ -17,6 +17,8 @@ _KEYWORD = re.compile(
 _CLOSERS = {"then", "elif", "else", "fi", "do", "done", "esac", "}"}
 _PREFIX = re.compile(rf"(?:!|time(?:[ \t]+-p)?(?:[ \t]+--)?(?![ \t]+-)){_END}")
 _REDIRECT = re.compile(r"(?:([0-9]+|\{\w+\})?(<<<|<<-?|<[>&]|>[>&|]|[<>](?!\())|(&>>?))")
+_SPLIT_DASH = re.compile(r"(?:\\\n)+-")
+"""The end of a `<<-` that is split over two lines."""
 _ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)(\[|\+?=)")
 _EQUALS = re.compile(r"\+?=")
 _NAME = re.compile(rf"[A-Za-z_][A-Za-z0-9_]*{_END}")
@@ -304,6 +306,8 @@ class _Parser(Lexer):
     def redirect(self, redirects: list[Redirect]) -> bool:
         if not (found := self.take(_REDIRECT)):
             return False
+        if _SPLIT_DASH.match(self.text, self.at):
+            raise NotBash
         self.blanks()
         start = self.at
         redirect = Redirect(found[2] or found[3], self.word(), found[1] or "")
