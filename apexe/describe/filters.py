@@ -35,9 +35,9 @@ class Filters:
 
     def sieve(self, root: str, spelled: str) -> Sieve:
         ignores = _Ignores(root, self.ignore_files, self.skips_ignored, self.exclude_files)
-        globs = _spec(self.globs) if self.globs else None
         only_globbed = any(glob.strip()[:1] not in "!#" for glob in self.globs)
         start = "" if (start := os.path.normpath(spelled)) == "." else f"{start}/"
+        globs = _within(_spec(self.globs) or _spec(["*"]), start, False) if self.globs else None
         # As for rsync, a final slash leaves the folder's own name out of its entries' names.
         within = "" if (within := os.path.basename(spelled)) in ("", ".", "..") else f"{within}/"
         reads_ignores = self.skips_ignored or self.skips_hidden
@@ -109,6 +109,19 @@ def _spec(lines: list[str]) -> "GitIgnoreSpec | None":
         return None
 
 
+def _within(spec: "GitIgnoreSpec | None", root: str, leaves_out: bool) -> "GitIgnoreSpec | None":
+    """A folder that is named is entered, so a pattern that leaves it out says nothing of its files.
+
+    `leaves_out` is the sense of such patterns: true in an ignore file, and false among globs.
+    """
+    if spec is None or not root:
+        return spec
+    patterns = spec.patterns
+    return type(spec)(
+        [each for each in patterns if each.include != leaves_out or not each.match_file(root)]
+    )
+
+
 class _Ignores:
     """The ignore files from a repository's top down to each entry."""
 
@@ -127,16 +140,23 @@ class _Ignores:
             found = []
             for rank, name in enumerate(self.names):
                 in_repository = self.top is not None and len(folder) >= len(self.top.rstrip("/"))
-                if (name != ".gitignore" or in_repository) and (spec := _read(f"{folder}/{name}")):
+                if (name != ".gitignore" or in_repository) and (
+                    spec := self.read(folder, f"{folder}/{name}")
+                ):
                     found.append((rank, folder, spec))
             if folder == self.top:
-                excludes = filter(None, map(_read, self.excludes))
+                excludes = filter(None, (self.read(folder, each) for each in self.excludes))
                 found += [(len(self.names) - 1, folder, each) for each in excludes]
             above = self.specs(folder.rpartition("/")[0]) if folder else []
             if os.path.lexists(f"{folder}/.git"):
                 above = [each for each in above if self.names[each[0]] != ".gitignore"]
             self.by_folder[folder] = sorted(found + above, key=lambda each: each[0])
         return self.by_folder[folder]
+
+    def read(self, folder: str, path: str) -> "GitIgnoreSpec | None":
+        root = f"{self.root}/"[len(folder) + 1 :]
+        # Above where they start, rg and fd do not always heed a pattern with a folder in it.
+        return _within(_read(path, names_only=bool(root and self.names[1:])), root, True)
 
     def wanted(self, path: str, folder: bool) -> bool | None:
         full = f"{self.root}/{path}"
@@ -147,13 +167,18 @@ class _Ignores:
         return None
 
 
-def _read(path: str) -> "GitIgnoreSpec | None":
+def _read(path: str, names_only: bool) -> "GitIgnoreSpec | None":
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return None
     with open(path, errors="replace") as file:
         text = file.read(_MAX_IGNORE_BYTES)
-    # What cannot be read whole may bring anything back.
-    return (_spec(text.split("\n")) if len(text) < _MAX_IGNORE_BYTES else None) or _spec(["!*"])
+    # Programs differ on `[:upper:]` and its like. What cannot be read may bring anything back.
+    lines = ["!*" * (line[0] == "!") if "[:" in line else line for line in text.split("\n")]
+    if names_only:
+        lines = [
+            each for each in lines if each[:1] == "!" or "/" not in each.removeprefix("**/")[:-1]
+        ]
+    return (_spec(lines) if len(text) < _MAX_IGNORE_BYTES else None) or _spec(["!*"])
 
 
 def repository_top(folder: str) -> str | None:

@@ -11,6 +11,9 @@ from apexe.describe.words import ANY_WORDS, alternatives
 INHERITED = frozenset({"HOME", "USER", "LOGNAME", "TMPDIR", "PATH", "SHELL", "LANG"})
 """The agent's shell has these as we have them. Any other may differ, and so is unknown."""
 
+ANY_NAME = "*"
+"""Among a variable's origins, it stands for more than are worth listing."""
+
 _TRAITS = Traits(readonly=True, idempotent=True)
 _NAMED = re.compile(r"\^?(\w{2,}=?)")
 _PLAIN_SEARCH = {
@@ -25,12 +28,16 @@ _PLAIN_SEARCH = {
 
 def reveal(names: Iterable[Word], scene: Scene) -> None:
     """An unknown name stands for any variable, and so for the whole environment."""
+    if scene.budget.words < 0:
+        names = [ANY_WORDS]
     waiting = [each for name in names for each in alternatives(name) or [ANY_WORDS]]
     found: dict[Word, None] = {}
     for name in waiting:
         if name not in found:
             found[name] = None
             waiting += sorted(scene.copies.get(str(name), ()))
+    if ANY_NAME in found or not scene.budget.spend("words", len(waiting)):
+        found = {ANY_WORDS: None}
     scene.effects += (
         RunEffect(
             "run",
@@ -65,7 +72,7 @@ def may_print_arguments(effects: Sequence[Effect]) -> bool:
 
 def _only_tests(run: RunEffect) -> bool:
     """Any other use of `test` may complain, and quote its operand."""
-    if run.entry != "test" or run.subject not in ("test", "["):
+    if run.entry != "test" or run.subject not in ("test", "[") or len(run.operands) > 20:
         return run.entry in ("true", "false")
     shape = " ".join(word if isinstance(word, str) and word else "x" for word in run.operands)
     check = r"(?:! )?(?:-[a-z] \S+|\S+ [=!]?= \S+|\S+)"

@@ -9,6 +9,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -96,11 +97,14 @@ def test_a_walk_covers_what_the_program_reaches(engine, program):
         text = form.format(
             "".join(shlex.quote(chance.choice(GLOBS)) if c == "G" else c for c in chosen)
         )
+        if program == "rg":
+            lines = (chance.choice(["", "", "!"]) + glob for glob in chance.choices(GLOBS, k=2))
+            Path(".ignore").write_text("\n".join(lines))
         judged = touched(engine, f"{text}0 | xargs -0 cat" if program == "find" else text)
         if judged is not None:
             lines = (re.sub(_AROUND_A_NAME, "", line) for line in run(text).stdout.split("\n"))
             reached = {os.path.normpath(line) for line in lines}.intersection(FILES)
-            assert reached <= judged, text
+            assert reached <= judged, (text, run("cat .ignore").stdout)
             compared += bool(reached)
     assert compared > ROUNDS / 10
 

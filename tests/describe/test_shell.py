@@ -170,6 +170,7 @@ rg --iglob .ENV -g '!.env' TOKEN
 mapfile -t files < <(ls -A); cat -- "${files[@]}"
 cat .env"$(printf -v x a)"
 pytest @.env
+rg -g '!' -g '.e*' TOKEN
 git add -A; git ls-files | xargs cat
 rsync -a --exclude=/.env ../project "$TMPDIR/copy"
 rsync -a --exclude=project/.env ../project/ "$TMPDIR/copy"
@@ -308,6 +309,17 @@ def test_a_search_skips_what_git_ignores(team, project):
     check_all(team, "rg TOKEN\ngit ls-files | xargs cat", "deny")
 
 
+def test_a_search_enters_an_ignored_folder_that_it_is_given(team, project):
+    (project / ".gitignore").write_text(".env\nkeys\nlocal/\n")
+    (project / ".env").unlink()
+    (project / "local").mkdir()
+    (project / "local/.env.test").touch()
+    check_all(team, "rg --hidden TOKEN", "allow")
+    check_all(
+        team, "rg --hidden TOKEN local\ncd local; rg -. TOKEN\nrg -uu -g '!local' x local", "deny"
+    )
+
+
 def test_unpacking_writes_the_members(team, project):
     for name, member in (("good", "docs/a.md"), ("bad", "sub/.env"), ("out", "../.bashrc")):
         with tarfile.open(project / f"{name}.tgz", "w:gz") as archive:
@@ -375,6 +387,11 @@ def test_target(load, home):
         "ls;" * 20000,
         "find . " + "\\( " * 5000,
         "cat \0.env",
+        "sed 's/" + "[[:" * 200_000 + "'",
+        "awk '" + "(1)/[" * 200_000 + "'",
+        "awk '" + '"\\' * 200_000 + "'",
+        "cat " + "[" * 200_000 + "*",
+        "git add src; git diff;" * 2000,
     ],
     ids=lambda text: repr(text[:20]),
 )

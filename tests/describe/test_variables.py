@@ -128,6 +128,11 @@ def test_verdicts(project, verdict):
     assert not wrong, "\n".join(map(str, wrong.items()))
 
 
+def test_a_value_with_too_many_origins_may_be_any_variable(project):
+    others = "".join(f"$V{number}" for number in range(100))
+    assert judge(Engine.load("strict"), f"a=$API_TOKEN{others}; echo $a").verdict == "ask"
+
+
 def test_a_policy_adjusts_the_names(load):
     engine = load(
         """include "apexe:strict.apx"

@@ -10,9 +10,14 @@ from apexe.describe.words import alternatives, joined, stand_in
 _TOKEN = re.compile(
     r'"(?:[^"\\\n]|\\.)*+"|#[^\n]*|\\\n|[\w.]+|\|\||>>|[<>]=|\+\+|--|[^ \t\r]', re.S
 )
-_REGEX = re.compile(r"/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n])*+\]|[^/\\\n]|\\.)*+/")
+_REGEX = re.compile(r"/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n])*+\]|[^/\\\n\[]|\\.)*+/")
 _BEFORE_A_VALUE = ("print", "printf", "return", "else", "do", "case", "in", "exit")
-_UNSEEN = {"system", "|", "@", "ARGV", "SYMTAB", "extension", '"', "?unsure"}
+# After these, awks differ on whether a slash divides.
+_AMBIGUOUS = (")", "++", "--", "length", "getline")
+_MAX_MISSES = 200
+"""Each slash that turns out to start no expression costs a look at the rest of its line."""
+_UNSURE = "?unsure"
+_UNSEEN = {"system", "|", "@", "ARGV", "SYMTAB", "extension", _UNSURE}
 _ENDS = (";", "\n", "}", ")", "")
 
 
@@ -26,22 +31,34 @@ def describe(run: Run) -> None:
 
 
 def _tokens(text: str) -> Iterator[str]:
-    at, previous = 0, ""
+    at, previous, misses = 0, "", 0
     while found := _TOKEN.search(text, at):
         token, at = found[0], found.end()
-        if token == "/" and (regex := _REGEX.match(text, found.start())):
-            ends_value = previous[-1:].isalnum() or previous[-1:] in (")", "]", '"', "_", ".")
-            if previous in _BEFORE_A_VALUE or not (ends_value or previous in ("++", "--")):
-                token, at = "regex", regex.end()
-            elif previous in (")", "++", "--", "length", "getline"):
-                # Here awks differ on whether it divides, and so on what its inside starts or ends.
-                inside = regex[0][1:-1]
-                differs = re.search("[#/]" if previous == ")" else r"[#/()\[\];{}]", inside)
-                token = "?unsure" if differs or inside.count('"') % 2 else token
+        if token == "/" and (previous in _AMBIGUOUS or not _ends_value(previous)):
+            regex = _REGEX.match(text, found.start())
+            misses += not regex
+            if previous not in _AMBIGUOUS:
+                token, at = ("regex", regex.end()) if regex else (_UNSURE, at)
+            elif misses > _MAX_MISSES or (regex and _reads_differently(regex[0][1:-1], previous)):
+                token = _UNSURE
+        if token in (_UNSURE, '"'):
+            yield _UNSURE
+            return
         continued = token == "\\\n" or (token == "\n" and previous in (",", "&", "||", "?", ":"))
         if token[0] != "#" and not continued:
             yield token
             previous = token
+
+
+def _ends_value(token: str) -> bool:
+    last = token[-1:]
+    return token not in _BEFORE_A_VALUE and (last.isalnum() or last in ("]", '"', "_", "."))
+
+
+def _reads_differently(inside: str, previous: str) -> bool:
+    """Whether it matters that the slashes around this text divide, or enclose an expression."""
+    marks = "[#/]" if previous == ")" else r"[#/()\[\];{}]"
+    return bool(re.search(marks, inside) or inside.count('"') % 2)
 
 
 def _read(run: Run, tokens: list[str]) -> None:

@@ -39,6 +39,7 @@ def read_printed(repository: Repository) -> None:
         return
     view = _View(repository)
     try:
+        view.spend(1 + 20 * len(run.scene.git_changes))
         _VIEWS[run.parsed.subcommand[0]](view)
         if "diff" in run.values("submodule"):
             raise OverBudget
@@ -102,12 +103,15 @@ class _View:
         self.revisions = [each for each in texts if each not in self.inside]
         local = run.parsed.subcommand[0] in ("grep", "archive")
         self.pathspecs = Pathspecs(repository, self.paths, "." if local else ":/")
-        self.earlier = [
-            step
-            for each in run.scene.git_changes
-            if each is not run and not each.traits.readonly
-            if (step := Repository(each)).top in (repository.top, None)
-        ]
+
+    @cached_property
+    def earlier(self) -> list[Repository]:
+        steps = (Repository(run) for run in self.run.scene.git_changes if not run.traits.readonly)
+        return [step for step in steps if step.top in (self.repository.top, None)]
+
+    def spend(self, entries: int) -> None:
+        if not self.run.scene.budget.spend("entries", entries):
+            raise OverBudget
 
     def add(self, names: Iterable[str] | None) -> None:
         """None stands for an answer that git did not give."""
@@ -126,9 +130,10 @@ class _View:
 
     def tracked(self, pathspecs: Pathspecs) -> list[str]:
         index = self.repository.index
-        names = pathspecs.pick(index.files)
-        if not (index.complete and self.run.scene.budget.spend("entries", len(names))):
+        if not index.complete:
             raise OverBudget
+        names = pathspecs.pick(index.files)
+        self.spend(max(len(names), len(index.files) // 4))
         return names
 
     @cached_property
@@ -149,6 +154,7 @@ class _View:
         """What an earlier `git add` of the same call takes in."""
         for step in steps:
             run = step.run
+            self.spend(len(self.modified))
             pathspecs = Pathspecs(step, run.parsed.operands if step.top else [])
             self.add(pathspecs.pick(self.modified))
             if not run.has("update", "patch", "dry_run"):
@@ -325,7 +331,7 @@ class _View:
         if self.stashed and name != "stash@{0}":
             self.widen()
         # Here `-u` means the untracked files, which a third parent holds.
-        short = any(re.fullmatch(r"-\w*u\w*", str(word)) for word in self.run.words)
+        short = any(re.fullmatch(r"-[^\Wu]*u\w*", str(word)) for word in self.run.words)
         if (
             short
             or self.run.has("include_untracked", "only_untracked")

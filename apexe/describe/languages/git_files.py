@@ -3,16 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from apexe.core.effects import UNKNOWN, Word
-from apexe.core.globs import is_glob, matches
+from apexe.core.globs import is_glob, matcher
 from apexe.describe.filters import Filters
-from apexe.describe.languages.repository import Repository
+from apexe.describe.languages.repository import Repository, folders_of
 from apexe.describe.trees import Sieve, Tree, listing
 from apexe.describe.words import alternatives
 
 IN_REVISION = re.compile(r"(?::\d|(?:[^:{]|\{[^}]*\})*+):(?!/)(.*)", re.S)
 """`REVISION:PATH`, where a revision may have a colon between braces."""
+_MAX_GLOBS = 64
 _MAGIC = re.compile(r":(?:\(([^)]*)\)|([/!^]*):?)")
 
 
@@ -33,8 +35,8 @@ class Pathspecs:
 
     def __init__(self, repository: Repository, words: Sequence[Word], default: str = ":/") -> None:
         top, cwd = repository.top or "/", repository.cwd or "/"
-        self.named: list[str] = []
-        self.excluded: list[str] = []
+        named: list[str] = []
+        excluded: list[str] = []
         literal = repository.run.has("literal_pathspecs")
         for word in words if not all(map(is_exclusion, words)) else (*words, default):
             for text in alternatives(word) or (":/",):
@@ -50,31 +52,45 @@ class Pathspecs:
                     or (is_glob(pattern) and is_glob(base.removeprefix(top)))
                 )
                 if "exclude" not in magic or literal:
-                    self.named.append(path if understood else ".")
+                    named.append(path if understood else ".")
                 elif understood and isinstance(word, str) and path != ".":
                     # From the top, git takes a pattern as it is written.
                     tidy = f"{path}/" if pattern.endswith("/") else path
-                    self.excluded.append(pattern if "top" in magic else tidy)
-        self.named = self.named or ["."]
+                    excluded.append(pattern if "top" in magic else tidy)
+        self.named = _Patterns(named if named and _few_globs(named) else ["."])
+        self.excluded = _Patterns(excluded if _few_globs(excluded) else [])
 
     def __contains__(self, path: str) -> bool:
-        return _among(self.named, path) and not _among(self.excluded, path)
+        return path in self.named and path not in self.excluded
 
     def pick(self, paths: Iterable[str]) -> list[str]:
-        everything = "." in self.named and not self.excluded
+        everything = "." in self.named.plain and not self.excluded.plain
         return [*paths] if everything else [path for path in paths if path in self]
 
     def may_name_beneath(self, folder: str) -> bool:
-        return _among(self.named, folder) or any(
-            is_glob(each) or each.startswith(f"{folder}/") for each in self.named
-        )
+        return bool(self.named.globs) or folder in self.named or folder in self.above_named
+
+    @cached_property
+    def above_named(self) -> set[str]:
+        return folders_of(self.named.plain)
 
 
-def _among(patterns: list[str], path: str) -> bool:
-    return any(
-        each in (".", path) or path.startswith(f"{each.removesuffix('/')}/") or matches(each, path)
-        for each in patterns
-    )
+class _Patterns:
+    def __init__(self, patterns: list[str]) -> None:
+        self.plain = set(patterns)
+        self.globs = [matcher(each) for each in self.plain if is_glob(each)]
+
+    def __contains__(self, path: str) -> bool:
+        if "." in self.plain or path in self.plain or any(fits(path) for fits in self.globs):
+            return True
+        while path := path.rpartition("/")[0]:
+            if path in self.plain or f"{path}/" in self.plain:
+                return True
+        return False
+
+
+def _few_globs(patterns: list[str]) -> bool:
+    return sum(map(is_glob, patterns)) <= _MAX_GLOBS
 
 
 def as_paths(repository: Repository, word: Word) -> Iterator[Word]:

@@ -14,7 +14,7 @@ def ps(run: Run) -> None:
     """BSD's `e`, and `-E` on macOS, add each process's environment. So does that column."""
     for before, word in zip(run.words, run.words[1:], strict=False):
         names_one = re.fullmatch(r"-\w*[uUCoOgGtp]|--(user|format|sort|pid|ppid)", str(before))
-        shows = r".*\benviron\b.*" + ("" if names_one else r"|[A-Za-z]*e[A-Za-z]*|-\w*E\w*")
+        shows = r".*\benviron\b.*" + ("" if names_one else r"|[A-Za-df-z]*e[A-Za-z]*|-[^\WE]*E\w*")
         texts = alternatives(word)
         if any(re.fullmatch(shows, text) for text in texts or ()) or (
             texts is None and not (names_one or stand_in(word))

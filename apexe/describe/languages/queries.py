@@ -9,7 +9,7 @@ from apexe.describe.run import Run
 from apexe.describe.words import alternatives, stand_in
 
 _VARIABLE = (
-    r"(?:\$\s*ENV|(?<![A-Za-z_.$])(?:env|strenv|envsubst))\b(?![\w/.-]*\.ya?ml$)"
+    r"(?:\$\s*ENV|(?<![A-Za-z_.$])(?:env|strenv|envsubst))\b(?![\w/.-]{0,99}\.ya?ml$)"
     r'(?:\.([A-Za-z_]\w*)|\.?\["(\w+)"\]|\((\w+)\))?'
 )
 _ANYWHERE = re.compile(rf"({_VARIABLE})")

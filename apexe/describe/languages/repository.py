@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,15 @@ def _text(path: str) -> str:
         return ""
     with open(path, errors="replace") as file:
         return file.read(_MAX_BYTES)
+
+
+def folders_of(files: Iterable[str]) -> set[str]:
+    """Every folder on the way to one of these relative paths."""
+    folders: set[str] = set()
+    for path in files:
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    return folders
 
 
 class Repository:
@@ -133,11 +143,7 @@ class Repository:
 
     @cached_property
     def tracked_folders(self) -> set[str]:
-        folders: set[str] = set()
-        for path in self.index.files:
-            while (path := path.rpartition("/")[0]) and path not in folders:
-                folders.add(path)
-        return folders
+        return folders_of(self.index.files)
 
     def may_track(self, path: str) -> bool:
         """Whether the index may hold this file, or one beneath this folder."""

@@ -11,7 +11,7 @@ _LABEL = re.compile(r"[ \t]*[^;\s}]*")
 _TEXT = re.compile(r"(?:[^\\\n]|\\.)*+", re.S)
 _LINE = re.compile(r"[^\n]*")
 _FLAGS = re.compile(r"[gpiImM0-9 \t]*")
-_BRACKET = re.compile(r"\[\^?\]?(?:\[([:.=])[^\n]*?\1\]|[^\]\n])*+\]")
+_BRACKET = re.compile(r"\[\^?\]?(?:\[([:.=])[^\n]{0,32}?\1\]|(?!\[[:.=])[^\]\n])*+\]")
 
 
 def describe(run: Run) -> None:

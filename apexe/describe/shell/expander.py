@@ -21,7 +21,7 @@ from apexe.describe.shell.nodes import (
 )
 from apexe.describe.shell.state import ARGUMENTS, State, Value
 from apexe.describe.trees import Listing
-from apexe.describe.variables import INHERITED, reveal
+from apexe.describe.variables import ANY_NAME, INHERITED, reveal
 from apexe.describe.words import (
     ANY_WORDS,
     NUMBER,
@@ -47,6 +47,7 @@ _ASSIGNED = re.compile(
 )
 _NUMERIC = {"?", "$", "!", "#", "RANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "BASHPID"}
 _NUMERIC |= {"EPOCHSECONDS", "PIPESTATUS"}
+_MAX_ORIGINS = 64
 _MAX_TRIMMED = 4096
 
 _Piece = tuple[Word, bool]
@@ -86,7 +87,8 @@ class Expander:
 
     def copy_to(self, name: str, used: set[str]) -> None:
         if used:
-            self.scene.copies.setdefault(name, set()).update(used)
+            origins = used.union(self.scene.copies.get(name, ()))
+            self.scene.copies[name] = origins if len(origins) <= _MAX_ORIGINS else {ANY_NAME}
 
     def show(self, used: set[str]) -> None:
         if used:

@@ -10,7 +10,8 @@ from apexe.describe.scene import Scene
 from apexe.describe.shell.braces import TooMany
 from apexe.describe.trees import scan
 
-WILDCARD = re.compile(r"(?<!\\)(?:\\\\)*+(?:[*?]|\[(?=[^/]*\]))")
+WILDCARD = re.compile(r"(?<!\\)(?:\\\\)*+(?:[*?]|\[(?=(?:[^/\[\]\\]|\\.)*+\]))")
+_MAX_BRACKETS = 64
 _CLASSES = {"digit": "0-9", "alpha": "a-zA-Z", "alnum": "a-zA-Z0-9", "upper": "A-Z", "lower": "a-z"}
 
 
@@ -20,7 +21,7 @@ def unescaped(pattern: str) -> str:
 
 def expand_glob(pattern: str, cwd: str | None, options: frozenset[str], scene: Scene) -> list[str]:
     """The paths that match, in order. Raises TooMany if they cannot be known."""
-    if cwd is None and not pattern.startswith("/"):
+    if (cwd is None and not pattern.startswith("/")) or pattern.count("[") > _MAX_BRACKETS:
         raise TooMany
     pattern = re.sub(r"\[:(\w+):\]", lambda found: _CLASSES.get(found[1], found[0]), pattern)
     if re.search(r"\[[^\]]*(\[[:.=]|\\)", pattern):
