@@ -1,20 +1,15 @@
-"""A program's own include, exclude and ignore rules. In doubt, an entry is touched."""
+"""A program's own include and exclude rules. In doubt, an entry is touched."""
 
 import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from apexe.catalog.model import Role
 from apexe.core.effects import Word
 from apexe.core.globs import matches
+from apexe.describe.ignores import Ignores, Patterns
 from apexe.describe.trees import Sieve
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-_MAX_IGNORE_BYTES = 2**18
 
 
 @dataclass
@@ -34,10 +29,10 @@ class Filters:
     """The paths of ignore files for the whole repository, which yield to any `.gitignore`."""
 
     def sieve(self, root: str, spelled: str) -> Sieve:
-        ignores = _Ignores(root, self.ignore_files, self.skips_ignored, self.exclude_files)
+        ignores = Ignores(root, self.ignore_files, self.skips_ignored, self.exclude_files)
         only_globbed = any(glob.strip()[:1] not in "!#" for glob in self.globs)
         start = "" if (start := os.path.normpath(spelled)) == "." else f"{start}/"
-        globs = _within(_spec(self.globs) or _spec(["*"]), start, False) if self.globs else None
+        globs = Patterns(self.globs, otherwise="*") if self.globs else None
         # As for rsync, a final slash leaves the folder's own name out of its entries' names.
         within = "" if (within := os.path.basename(spelled)) in ("", ".", "..") else f"{within}/"
         reads_ignores = self.skips_ignored or self.skips_hidden
@@ -46,7 +41,7 @@ class Filters:
             folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
             if self.names and not self.passes(start + path, within + path, folder):
                 return False, False
-            wanted = globs.check_file(start + path + "/" * folder).include if globs else None
+            wanted = globs.match(start + path, folder) if globs else None
             if wanted is None and only_globbed and not folder:
                 wanted = False
             if wanted is None and reads_ignores:
@@ -98,94 +93,6 @@ def filters_of(roles: Iterable[tuple[Role, Sequence[Word]]]) -> Filters:
                 kind = next((each for each in ("files", "folders") if each in options), "all")
                 filters.names.append(("include" if action == "include" else kind, value))
     return filters
-
-
-def _spec(lines: list[str]) -> "GitIgnoreSpec | None":
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return GitIgnoreSpec.from_lines(lines)
-    except ValueError:
-        return None
-
-
-def _within(spec: "GitIgnoreSpec | None", root: str, leaves_out: bool) -> "GitIgnoreSpec | None":
-    """A folder that is named is entered, so a pattern that leaves it out says nothing of its files.
-
-    `leaves_out` is the sense of such patterns: true in an ignore file, and false among globs.
-    """
-    if spec is None or not root:
-        return spec
-    patterns = spec.patterns
-    return type(spec)(
-        [each for each in patterns if each.include != leaves_out or not each.match_file(root)]
-    )
-
-
-class _Ignores:
-    """The ignore files from a repository's top down to each entry."""
-
-    def __init__(
-        self, root: str, own_files: tuple[str, ...], skips: bool, excludes: tuple[str, ...]
-    ) -> None:
-        self.excludes = excludes
-        self.root = root.rstrip("/")
-        self.skips = skips
-        self.top = repository_top(root)
-        self.names = (*own_files, ".gitignore")
-        self.by_folder: dict[str, list[tuple[int, str, GitIgnoreSpec]]] = {}
-
-    def specs(self, folder: str) -> "list[tuple[int, str, GitIgnoreSpec]]":
-        if folder not in self.by_folder:
-            found = []
-            for rank, name in enumerate(self.names):
-                in_repository = self.top is not None and len(folder) >= len(self.top.rstrip("/"))
-                if (name != ".gitignore" or in_repository) and (
-                    spec := self.read(folder, f"{folder}/{name}")
-                ):
-                    found.append((rank, folder, spec))
-            if folder == self.top:
-                excludes = filter(None, (self.read(folder, each) for each in self.excludes))
-                found += [(len(self.names) - 1, folder, each) for each in excludes]
-            above = self.specs(folder.rpartition("/")[0]) if folder else []
-            if os.path.lexists(f"{folder}/.git"):
-                above = [each for each in above if self.names[each[0]] != ".gitignore"]
-            self.by_folder[folder] = sorted(found + above, key=lambda each: each[0])
-        return self.by_folder[folder]
-
-    def read(self, folder: str, path: str) -> "GitIgnoreSpec | None":
-        root = f"{self.root}/"[len(folder) + 1 :]
-        # Above where they start, rg and fd do not always heed a pattern with a folder in it.
-        return _within(_read(path, names_only=bool(root and self.names[1:])), root, True)
-
-    def wanted(self, path: str, folder: bool) -> bool | None:
-        full = f"{self.root}/{path}"
-        for _, base, spec in self.specs(full.rpartition("/")[0]):
-            ignored = spec.check_file(full[len(base) + 1 :] + "/" * folder).include
-            if ignored is not None:
-                return True if not ignored else False if self.skips else None
-        return None
-
-
-def _read(path: str, names_only: bool) -> "GitIgnoreSpec | None":
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return None
-    with open(path, errors="replace") as file:
-        text = file.read(_MAX_IGNORE_BYTES)
-    # Programs differ on `[:upper:]` and its like. What cannot be read may bring anything back.
-    lines = ["!*" * (line[0] == "!") if "[:" in line else line for line in text.split("\n")]
-    if names_only:
-        lines = [
-            each for each in lines if each[:1] == "!" or "/" not in each.removeprefix("**/")[:-1]
-        ]
-    return (_spec(lines) if len(text) < _MAX_IGNORE_BYTES else None) or _spec(["!*"])
-
-
-def repository_top(folder: str) -> str | None:
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-    return folder
 
 
 def without_braces(glob: str) -> list[str]:

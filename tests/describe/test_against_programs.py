@@ -53,6 +53,7 @@ WALKERS = {
     "zip": ("rm -f ../a.zip; zip -r ../a.zip . {}", "-x G|-i G|-x G G"),
     "git": ("git grep . -- {}", "G|:!G|:^G|:/G|:/!G|':(exclude)'G|':(icase)'G|':(glob,exclude)'G"),
 }
+GLOBS += ["s/**", "**", "*/", "**/", "/*", "**/t/**", "s/**/s"]
 _AROUND_A_NAME = r"^ *adding: | \(stored 0%\)$|:text$|^Files | and .*"
 
 
@@ -98,7 +99,7 @@ def test_a_walk_covers_what_the_program_reaches(engine, program):
             "".join(shlex.quote(chance.choice(GLOBS)) if c == "G" else c for c in chosen)
         )
         if program == "rg":
-            lines = (chance.choice(["", "", "!"]) + glob for glob in chance.choices(GLOBS, k=2))
+            lines = (chance.choice(["", "", "!"]) + glob for glob in chance.choices(GLOBS, k=3))
             Path(".ignore").write_text("\n".join(lines))
         judged = touched(engine, f"{text}0 | xargs -0 cat" if program == "find" else text)
         if judged is not None:

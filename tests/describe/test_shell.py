@@ -73,6 +73,7 @@ make -j4 test V=1
 make -j"$(nproc)"
 mapfile -t files < <(find src -name '*.py'); wc -l "${files[@]}"
 rg --iglob '*.PY' hello
+sed ':a;N;$!{ba};s/x/y/;t' README.md
 rsync -a --exclude=/.env --exclude=.git ./ "$TMPDIR/copy"
 tar cf out.tar --exclude=./.env .
 rsync -a --exclude=.env --exclude=.git/ ./ "$TMPDIR/copy"
@@ -243,6 +244,7 @@ sort --compress-program=gzip README.md
 rg --pre cat x src
 tar -cf a.tar --checkpoint-action=exec=id src
 sed '1e id' README.md
+sed $':a}a\\\nr .env' README.md
 awk '{ print length /[/]/ > "../.bashrc" }' README.md
 sed 's/a/id/e' README.md
 awk 'BEGIN { system("id") }'
@@ -318,6 +320,13 @@ def test_a_search_enters_an_ignored_folder_that_it_is_given(team, project):
     check_all(
         team, "rg --hidden TOKEN local\ncd local; rg -. TOKEN\nrg -uu -g '!local' x local", "deny"
     )
+
+
+def test_an_ignore_file_can_bring_a_folder_back(team, project):
+    (project / "src/.env").touch()
+    for lines in ("*\n!src\n!/src/.env", "/.env\nsrc/**\n!src/.env"):
+        (project / ".gitignore").write_text(lines)
+        check_all(team, "rg --hidden TOKEN\ngit add -A; git diff --cached", "deny")
 
 
 def test_unpacking_writes_the_members(team, project):

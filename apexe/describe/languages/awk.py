@@ -14,7 +14,7 @@ _REGEX = re.compile(r"/(?:\[\^?\]?(?:\[:\w+:\]|[^\]\n])*+\]|[^/\\\n\[]|\\.)*+/")
 _BEFORE_A_VALUE = ("print", "printf", "return", "else", "do", "case", "in", "exit")
 # After these, awks differ on whether a slash divides.
 _AMBIGUOUS = (")", "++", "--", "length", "getline")
-_MAX_MISSES = 200
+_MAX_MISSES = 50
 """Each slash that turns out to start no expression costs a look at the rest of its line."""
 _UNSURE = "?unsure"
 _UNSEEN = {"system", "|", "@", "ARGV", "SYMTAB", "extension", _UNSURE}

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from apexe.core.effects import UNKNOWN, Word
 from apexe.describe import paths
-from apexe.describe.filters import repository_top
+from apexe.describe.ignores import repository_top
 from apexe.describe.run import Run
 from apexe.describe.words import either
 

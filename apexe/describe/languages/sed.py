@@ -7,7 +7,8 @@ from apexe.describe.run import Run
 from apexe.describe.words import alternatives, joined, stand_in
 
 _BETWEEN = re.compile(r"[\s;{}!,0-9$~+]*")
-_LABEL = re.compile(r"[ \t]*[^;\s}]*")
+# Seds differ on whether a brace or a blank ends a label, so no command may follow before a `;`.
+_LABEL = re.compile(r"[ \t]*+[^;\s}]*+[ \t}]*+(?=[;\n]|\Z|#[^;\n]*+(?!;))")
 _TEXT = re.compile(r"(?:[^\\\n]|\\.)*+", re.S)
 _LINE = re.compile(r"[^\n]*")
 _FLAGS = re.compile(r"[gpiImM0-9 \t]*")
@@ -49,8 +50,10 @@ def _read(run: Run, script: str) -> bool:
             at = end
         elif command in "aic":
             at = _skip(_TEXT, script, at)
-        elif command in "#:btTv":
-            at = _skip(_LINE if command == "#" else _LABEL, script, at)
+        elif command == "#":
+            at = _skip(_LINE, script, at)
+        elif command in ":btTv":
+            at = label.end() if (label := _LABEL.match(script, at)) else -1
         elif command not in "=dDFgGhHlnNpPqQxz":
             return False
         if at < 0:
