@@ -74,7 +74,9 @@ def _only_tests(run: RunEffect) -> bool:
     """Any other use of `test` may complain, and quote its operand."""
     if run.entry != "test" or run.subject not in ("test", "[") or len(run.operands) > 20:
         return run.entry in ("true", "false")
-    shape = " ".join(word if isinstance(word, str) and word else "x" for word in run.operands)
+    shape = " ".join(
+        word if isinstance(word, str) and [word] == word.split() else "x" for word in run.operands
+    )
     check = r"(?:! )?(?:-[a-z] \S+|\S+ [=!]?= \S+|\S+)"
     return bool(re.fullmatch(rf"{check}(?: -[ao] {check})*(?: \])?", shape))
 
@@ -93,9 +95,14 @@ def withhold(scene: Scene, span: slice, reader: Sequence[Effect], env: Mapping[s
     whole = sources[0].entry in ("env", "printenv") and not sources[0].operands
     passing = _passing(readers[0], env if whole and not scene.copies else None)
     if passing is not None:
-        scene.effects[span] = (
-            each for each in effects if not isinstance(each, RunEffect) or each.reveals is None
+        # What comes before the run was shown in an error, while its words were expanded.
+        ran = effects.index(sources[0])
+        kept = (
+            each
+            for each in effects[ran:]
+            if not isinstance(each, RunEffect) or each.reveals is None
         )
+        scene.effects[span] = (*effects[:ran], *kept)
         reveal(passing, scene)
 
 

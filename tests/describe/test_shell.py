@@ -244,6 +244,8 @@ sort --compress-program=gzip README.md
 rg --pre cat x src
 tar -cf a.tar --checkpoint-action=exec=id src
 sed '1e id' README.md
+set -- README.md .env; cat "${1+"$@"}"
+a=x; true || a='.e nv'; cat $(printf %s $a)
 sed $':a}a\\\nr .env' README.md
 awk '{ print length /[/]/ > "../.bashrc" }' README.md
 sed 's/a/id/e' README.md

@@ -67,6 +67,7 @@ VERDICTS = {
         read a <<< $API_TOKEN
         : ${a:=$API_TOKEN}; echo $a
         : ${a:?$API_TOKEN}
+        echo ${a:?$API_TOKEN} | wc -c
         : $API_TOKEN; echo $_
         [[ $API_TOKEN =~ .* ]]; echo $BASH_REMATCH
         [ "$API_TOKEN" -eq 1 ]

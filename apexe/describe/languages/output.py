@@ -15,6 +15,7 @@ from apexe.describe.words import (
     PRINTED_NUMBER,
     alternatives,
     concat,
+    is_many,
     is_number,
     joined,
     one_of,
@@ -38,6 +39,8 @@ def printf(run: Run) -> None:
         run.output = ""
         return
     if not isinstance(template, str) or re.search(r"%[^s]|\\[^n]", template):
+        return
+    if any(map(is_many, arguments)):
         return
     pieces = template.replace("\\n", "\n").split("%s")
     parts: list[Word] = []

@@ -181,7 +181,9 @@ class Expander:
                     first, *rest = _BLANKS.split(item)
                     fields[-1] += [(first, False)] if first else []
                     fields += ([(each, False)] if each else [] for each in rest)
-        if not self.scene.budget.spend("words", len(fields)):
+        # Some versions of bash do not split a word that has a `$` with nothing to expand.
+        unsure = len(fields) > 1 and Literal("$", False) in word
+        if unsure or not self.scene.budget.spend("words", len(fields)):
             return [[(ANY_WORDS, True)]]
         return [field for field in fields if field]
 
@@ -327,6 +329,9 @@ class Expander:
             self.scene.run_unknown()
         if part.prefix:
             return NUMBER if part.prefix == "#" else (ANY_WORDS,) if whole else UNKNOWN
+        if operator.endswith(("-", "+", "=")) and _spreads(part.argument):
+            self.operate(part, UNKNOWN, UNKNOWN)
+            return (ANY_WORDS,)
         if whole:
             if operator or isinstance(value, Unknown):
                 value = (ANY_WORDS,)
@@ -378,6 +383,15 @@ class Expander:
         pattern = "".join(escape(each.text) if each.quoted else each.text for each in literals)
         change = None if "[" in pattern or "~" in pattern else _edit(operator, pattern)
         return transform(value, change) if change else UNKNOWN
+
+
+def _spreads(word: Parts) -> bool:
+    """Whether it holds a `$@` or an array, which is several words even inside quotes."""
+    return any(
+        part.name == "@" or part.index == [Literal("@", True)] or _spreads(part.argument)
+        for part in word
+        if isinstance(part, Parameter)
+    )
 
 
 def _single(word: Word) -> Word:
