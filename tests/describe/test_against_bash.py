@@ -167,7 +167,8 @@ def test_nothing_that_bash_does_is_hidden(home, damaged):
         commands, printed = run_in_bash(script, root)
         if SECRET in printed and not any(subject is None for _, subject in touched):
             assert any(run.reveals for run in runs), (seed, printed, script)
-        for input, *argv in commands:
+        # After `time`, bash looks for a program named like a flag, which we report as not known.
+        for input, *argv in (each for each in commands if not each[1].startswith("-")):
             # A glob is taken to match a file that the script may make, even if it then does not.
             unmatched = len(touched) > 1 and {"?", "*", "a*", "?n*"}.intersection(argv)
             assert unmatched or any(fits(run.words, argv) for run in runs), (seed, argv, script)

@@ -5,6 +5,8 @@ import os
 import pytest
 
 from apexe import Engine
+from apexe.describe.command import describe_command
+from apexe.describe.scene import Scene, Setting
 
 VERDICTS = {
     "allow": r"""
@@ -132,6 +134,14 @@ def test_verdicts(project, verdict):
 def test_a_value_with_too_many_origins_may_be_any_variable(project):
     others = "".join(f"$V{number}" for number in range(100))
     assert judge(Engine.load("strict"), f"a=$API_TOKEN{others}; echo $a").verdict == "ask"
+
+
+def test_a_module_prints_only_the_variables_that_it_is_given(project):
+    engine = Engine.load("strict")
+    scene = Scene(engine.catalog, engine.places)
+    setting = Setting(str(project), {"PATH": "/bin", "API_TOKEN": "x"})
+    describe_command(["/usr/bin/env"], setting, scene, own=True)
+    assert [each.reveals for each in scene.effects[1:]] == ["API_TOKEN"]
 
 
 def test_a_policy_adjusts_the_names(load):
