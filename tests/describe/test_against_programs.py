@@ -176,7 +176,8 @@ def test_a_patch_names_no_file_that_we_miss(engine):
         judged = touched(engine, f"git apply {strip} <<'E'\n{patch}E")
         listed = run(f"git apply --numstat -z {strip}", patch).stdout.split("\0")
         if judged is not None and (
-            files := {each.split("\t")[-1] for each in listed} - {"", "dev/null", "/dev/null"}
+            files := {each.split("\t")[-1] for each in listed}
+            - {"", "null", "dev/null", "/dev/null"}
         ):
             assert set(map(os.path.relpath, files)) <= judged, (strip, patch)
             compared += 1
