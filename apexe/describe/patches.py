@@ -8,6 +8,7 @@ _HEADER = re.compile(r"^[ \t]*(?:---|\+\+\+|\*\*\*|Index:) +([^\t\n\r]+)", re.M)
 _GIT_PAIR = re.compile(r"^[ \t]*diff --git (.+?)\r?$", re.M)
 _GIT_MOVE = re.compile(r"^[ \t]*(?:rename|copy) (?:from|to|old|new) (.+?)\r?$", re.M)
 _CONTEXT_RANGE = re.compile(r"\d+(,\d+)? (\*{4}|-{4})")
+_MAX_BLANKS = 32
 _AGENT_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to):(.*)", re.I)
 
 
@@ -21,7 +22,11 @@ def diff_paths(text: str) -> list[tuple[str, bool]] | None:
             starts = (whole.rsplit(None, count)[0] for count in range(7) if whole)
             named += [(each, True) for each in (whole, *starts, *whole.split()[:1])]
     for pair in _GIT_PAIR.findall(text):
-        named += [(half, True) for half in re.split(r" (?=b/)" if " b/" in pair else " ", pair)]
+        # Any blank may be the one between the two names.
+        blanks = [found.start() for found in re.finditer(r"[ \t]", pair)]
+        if len(blanks) > _MAX_BLANKS:
+            return None
+        named += [(half, True) for at in blanks for half in (pair[:at], pair[at + 1 :])]
     if not named or any(path.startswith('"') or "\0" in path for path, _ in named):
         return None
     return [each for each in dict.fromkeys(named) if each[0] != "/dev/null"]

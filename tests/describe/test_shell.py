@@ -351,6 +351,11 @@ def test_patching_writes_the_files_that_are_named(team):
         assert team(patch.format(command, "README.md", ".env")).verdict == "deny"
 
 
+def test_either_name_of_a_git_patch_may_hold_spaces(team):
+    patch = "git apply <<'E'\ndiff --git x/.env.a b y/.env.a b\nnew file mode 100644\nE"
+    assert "/.env.a b" in str([*team(patch).as_json()["effects"]])
+
+
 def test_a_name_with_a_space_falls_apart(team, project):
     (project / "src/a .env b.txt").touch()
     assert team("find src -name '*.txt' | xargs cat").verdict == "deny"
