@@ -1,23 +1,24 @@
-"""A program's own include, exclude and ignore rules. In doubt, an entry is touched."""
+"""A program's own include and exclude rules. In doubt, an entry is touched."""
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from apexe.catalog.model import Role
+from apexe.core.effects import Word
 from apexe.core.globs import matches
+from apexe.describe.ignores import Ignores, Patterns
 from apexe.describe.trees import Sieve
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-_MAX_IGNORE_BYTES = 2**18
 
 
 @dataclass
 class Filters:
     names: list[tuple[str, str]] = field(default_factory=list)
-    """Globs in order, each to "include", or to exclude "files", "folders", "paths" or "all"."""
+    """Globs in order, each to "include", or to exclude "files", "folders" or "all" by name.
+
+    Those for "paths" and "file paths" are matched against the path from where the program stands.
+    """
     globs: list[str] = field(default_factory=list)
     depth: int | None = None
     skips_hidden: bool = False
@@ -28,17 +29,19 @@ class Filters:
     """The paths of ignore files for the whole repository, which yield to any `.gitignore`."""
 
     def sieve(self, root: str, spelled: str) -> Sieve:
-        ignores = _Ignores(root, self.ignore_files, self.skips_ignored, self.exclude_files)
-        globs = _spec(self.globs) if self.globs else None
-        only_globbed = any(not glob.startswith("!") for glob in self.globs)
+        ignores = Ignores(root, self.ignore_files, self.skips_ignored, self.exclude_files)
+        only_globbed = any(glob.strip()[:1] not in "!#" for glob in self.globs)
         start = "" if (start := os.path.normpath(spelled)) == "." else f"{start}/"
+        globs = Patterns(self.globs, otherwise="*") if self.globs else None
+        # As for rsync, a final slash leaves the folder's own name out of its entries' names.
+        within = "" if (within := os.path.basename(spelled)) in ("", ".", "..") else f"{within}/"
         reads_ignores = self.skips_ignored or self.skips_hidden
 
         def sieve(path: str, entry: os.DirEntry[str]) -> tuple[bool, bool]:
             folder = os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
-            if not self.passes(start + path, entry.name, folder):
+            if self.names and not self.passes(start + path, within + path, folder):
                 return False, False
-            wanted = globs.check_file(start + path + "/" * folder).include if globs else None
+            wanted = globs.match(start + path, folder) if globs else None
             if wanted is None and only_globbed and not folder:
                 wanted = False
             if wanted is None and reads_ignores:
@@ -49,12 +52,20 @@ class Filters:
 
         return sieve
 
-    def passes(self, path: str, name: str, folder: bool) -> bool:
-        verdict = None
+    def passes(self, path: str, name_in_tree: str, folder: bool) -> bool:
+        verdict, names = None, ["", *name_in_tree.split("/")]
         for kind, glob in self.names:
-            by_name = kind == "all" or (kind != "paths" and (kind == "folders") == folder)
-            by_path = kind == "all" or (kind == "paths" and not folder)
-            if (by_name and matches(glob, name)) or (by_path and matches(glob, path)):
+            if kind in ("paths", "file paths"):
+                fits = (kind == "paths" or not folder) and matches(glob, path)
+            elif kind != "all" and (kind == "folders") != folder:
+                fits = False
+            else:
+                glob = glob.rstrip("/") if folder else glob
+                # A wildcard stops at a slash, and only a slash in front ties it to the tree's root.
+                ending = "/".join(names[-glob.count("/") - 1 :])
+                fits = (kind == "all" or "/" not in glob) and matches(glob, ending)
+                fits &= ending.startswith("/") == glob.startswith("/")
+            if fits:
                 verdict = kind == "include"
         if verdict is None and not folder:
             # As in GNU grep: with no match, a file is left out only if an include comes first.
@@ -62,67 +73,26 @@ class Filters:
         return verdict is not False
 
 
-def _spec(lines: list[str]) -> "GitIgnoreSpec | None":
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return GitIgnoreSpec.from_lines(lines)
-    except ValueError:
-        return None
-
-
-class _Ignores:
-    """The ignore files from a repository's top down to each entry."""
-
-    def __init__(
-        self, root: str, own_files: tuple[str, ...], skips: bool, excludes: tuple[str, ...]
-    ) -> None:
-        self.excludes = excludes
-        self.root = root.rstrip("/")
-        self.skips = skips
-        self.top = repository_top(root)
-        self.names = (*own_files, ".gitignore")
-        self.by_folder: dict[str, list[tuple[int, str, GitIgnoreSpec]]] = {}
-
-    def specs(self, folder: str) -> "list[tuple[int, str, GitIgnoreSpec]]":
-        if folder not in self.by_folder:
-            found = []
-            for rank, name in enumerate(self.names):
-                in_repository = self.top is not None and len(folder) >= len(self.top.rstrip("/"))
-                if (name != ".gitignore" or in_repository) and (spec := _read(f"{folder}/{name}")):
-                    found.append((rank, folder, spec))
-            if folder == self.top:
-                excludes = filter(None, map(_read, self.excludes))
-                found += [(len(self.names) - 1, folder, each) for each in excludes]
-            above = self.specs(folder.rpartition("/")[0]) if folder else []
-            if os.path.lexists(f"{folder}/.git"):
-                above = [each for each in above if self.names[each[0]] != ".gitignore"]
-            self.by_folder[folder] = sorted(found + above, key=lambda each: each[0])
-        return self.by_folder[folder]
-
-    def wanted(self, path: str, folder: bool) -> bool | None:
-        full = f"{self.root}/{path}"
-        for _, base, spec in self.specs(full.rpartition("/")[0]):
-            ignored = spec.check_file(full[len(base) + 1 :] + "/" * folder).include
-            if ignored is not None:
-                return True if not ignored else False if self.skips else None
-        return None
-
-
-def _read(path: str) -> "GitIgnoreSpec | None":
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return None
-    with open(path, errors="replace") as file:
-        text = file.read(_MAX_IGNORE_BYTES)
-    # What cannot be read whole may bring anything back.
-    return (_spec(text.split("\n")) if len(text) < _MAX_IGNORE_BYTES else None) or _spec(["!*"])
-
-
-def repository_top(folder: str) -> str | None:
-    while not os.path.lexists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-    return folder
+def filters_of(roles: Iterable[tuple[Role, Sequence[Word]]]) -> Filters:
+    """From a command's roles, each with its values."""
+    filters = Filters()
+    for role, values in roles:
+        action, options = role.action, role.options
+        if action == "skips":
+            filters.skips_hidden |= "hidden" in options
+            filters.skips_ignored |= "ignored" in options
+        for value in values if action in ("include", "exclude", "glob", "depth") else ():
+            if not isinstance(value, str) or "[:" in value:
+                # It may let anything in, and leaves nothing out for sure.
+                value = "*" if action in ("include", "glob") else "\0"
+            if action == "depth":
+                filters.depth = int(value) if value.isdecimal() and len(value) < 9 else None
+            elif action == "glob":
+                filters.globs += without_braces(value)
+            else:
+                kind = next((each for each in ("files", "folders") if each in options), "all")
+                filters.names.append(("include" if action == "include" else kind, value))
+    return filters
 
 
 def without_braces(glob: str) -> list[str]:

@@ -1,29 +1,27 @@
 """One catalogued command while it is being described. Roles and languages work on this."""
 
-import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from apexe.catalog.model import Flag, Parameter, Role
 from apexe.catalog.parser import Invocation
-from apexe.core.effects import UNKNOWN, PathKind, Unknown, Word
-from apexe.core.globs import matches
+from apexe.core.effects import PathKind, Word
 from apexe.describe import paths
-from apexe.describe.filters import Filters, without_braces
+from apexe.describe.filters import Filters, filters_of
 from apexe.describe.network import contact
 from apexe.describe.paths import Reach
 from apexe.describe.scene import Scene, Setting
-from apexe.describe.words import alternatives, concat, is_many, one_of
+from apexe.describe.selectors import fits, select
+from apexe.describe.variables import reveal
+from apexe.describe.words import concat, is_many
 
-_SELECTORS = ("split", "match", "skip", "after", "past", "upto", "value")
 # These make a call look more harmless, so they apply only where their condition is sure.
 _REASSURING = ("include", "exclude", "glob", "depth", "skips", "prints", "is", "not", "about")
 
 
-@dataclass(frozen=True, slots=True)
-class Applied:
+class Applied(NamedTuple):
     """A role that holds for this command line, with the values that it picks."""
 
     role: Role
@@ -52,12 +50,15 @@ class Run:
         self.traits = parsed.command.traits
         self.caveats: set[str] = set()
         self.runs_project = False
+        self.own = False
+        """It is a module's own program, and so has exactly the environment that we see."""
         self.env = dict(setting.assigned)
         self.target: Word | tuple[Word, ...] | None = None
         self.output: Word | None = None
         self.passes_output = True
         """What it launches prints on its behalf."""
-        self.needs: list[tuple[str, Word]] = []
+        self.needs: Callable[[], Iterable[tuple[str, Word]]] = tuple
+        """Gives the paths that it needs beside those that its entry states."""
         self.launches: list[Launch] = []
         self.read_as(parsed)
 
@@ -69,7 +70,7 @@ class Run:
         self.operands = parsed.bound_operands(slots)
         self.surplus = len(parsed.operands) > sum(map(len, self.operands.values()))
         spilling: list[Word] = []
-        for slot in slots:
+        for slot in slots if len(slots) > 1 else ():
             # A word that splits may fill the operands after its own.
             own = self.operands.get(slot.name, [])
             if spilling:
@@ -79,10 +80,10 @@ class Run:
 
     def forget(self) -> None:
         """Work the roles out again, after a language has changed the arguments."""
-        vars(self).pop("applied", None)
+        self._applied: list[Applied] | None = None
 
     def has(self, *names: str) -> bool:
-        return any(name in self.flags or name in self.operands for name in names)
+        return not (self.flags.keys().isdisjoint(names) and self.operands.keys().isdisjoint(names))
 
     def values(self, name: str) -> Sequence[Word]:
         return self.flags.get(name) or self.operands.get(name, ())
@@ -111,6 +112,11 @@ class Run:
         for each in dict.fromkeys(methods) or (method,):
             contact(word, self.setting, self.scene, each, ports[-1] if ports else None)
 
+    def reveal(self, names: Sequence[Word]) -> None:
+        if self.own and not all(isinstance(name, str) for name in names):
+            names = [*self.setting.env]
+        reveal(names, self.scene)
+
     def launch(self, words: Sequence[Word], setting: Setting | None = None) -> None:
         if words:
             self.launches.append(Launch(words, setting or self.setting))
@@ -119,8 +125,13 @@ class Run:
         self.launches.append(Launch(arguments, self.setting, text))
 
     def change_folder(self, word: Word) -> None:
-        path = paths.absolute(word, self.setting)
-        self.setting = replace(self.setting, cwd=path and paths.resolve(path, self.scene))
+        self.setting = replace(self.setting, cwd=self.resolved(word))
+
+    def resolved(self, word: Word) -> str | None:
+        return paths.resolved(word, self.setting, self.scene)
+
+    def is_folder(self, word: Word) -> bool:
+        return paths.is_folder(word, self.setting, self.scene)
 
     def holds(self, condition: str) -> bool | None:
         outcome: bool | None = True
@@ -132,7 +143,7 @@ class Run:
             elif not equals:
                 found = self.has(name)
             else:
-                seen = {_fits(glob, value) for value in self.values(name)}
+                seen = {fits(glob, value) for value in self.values(name)}
                 found = True if True in seen else None if None in seen else False
             if found is False:
                 return False
@@ -152,12 +163,14 @@ class Run:
         """Every role of the command and of its given arguments, whether it applies or not."""
         parsed = self.parsed
         for command in parsed.commands:
-            yield from ((role, None, ()) for role in command.roles)
+            for role in command.roles:
+                yield role, None, ()
         for flag, values in parsed.given:
-            yield from ((role, flag, values) for role in flag.roles)
+            for role in flag.roles:
+                yield role, flag, values
         for operand in parsed.command.operands:
-            if operand.name in self.operands:
-                yield from ((role, operand, self.operands[operand.name]) for role in operand.roles)
+            for role in operand.roles if operand.name in self.operands else ():
+                yield role, operand, self.operands[operand.name]
         for command in parsed.commands:
             for each in command.defaulted:
                 if not self.has(each.name) and (
@@ -166,67 +179,24 @@ class Run:
                     defaults = (role for role in each.roles if "default" in role.options)
                     yield from ((role, each, [role.options["default"]]) for role in defaults)
 
-    @cached_property
+    @property
     def applied(self) -> list[Applied]:
-        return [
-            Applied(role, parameter, self.select(role, values))
-            for role, parameter, values in self.roles()
-            if self.applies(role)
-        ]
+        if self._applied is None:
+            self._applied = [
+                Applied(role, parameter, select(role, values, self.scene))
+                for role, parameter, values in self.roles()
+                if self.applies(role)
+            ]
+        return self._applied
 
     def picked(self, action: str) -> list[Word]:
         return [
             value for each in self.applied if each.role.action == action for value in each.values
         ]
 
-    def select(self, role: Role, values: Sequence[Word]) -> Sequence[Word]:
-        options = role.options
-        if not options:
-            return values
-        if not values:
-            values = [""] if "value" in options or "unknown" in options else []
-        if "nth" in options:
-            values = values[int(options["nth"]) - 1 :][:1]
-        for name in _SELECTORS:
-            if name in options:
-                values = [out for value in values for out in self.pick(name, options[name], value)]
-        return [UNKNOWN] * bool(values) if "unknown" in options else values
-
-    def pick(self, selector: str, argument: str, value: Word) -> list[Word]:
-        if selector == "value":
-            if argument.startswith("~/"):
-                argument = self.scene.places.home + argument[1:]
-            if "{" not in argument:
-                return [argument]
-            value = paths.spelled_out(value, self.scene)
-        texts = alternatives(value)
-        if texts is None:
-            assert isinstance(value, Unknown)
-            return _pick_unknown(selector, argument, value)
-        picked = [out for text in texts for out in _pick(selector, argument, text)]
-        return [one_of(picked, is_many(value))] if picked and len(texts) > 1 else [*picked]
-
     @cached_property
     def filters(self) -> Filters:
-        filters = Filters()
-        unsure = False
-        for each in self.applied:
-            action, options = each.role.action, each.role.options
-            if action == "skips":
-                filters.skips_hidden |= "hidden" in options
-                filters.skips_ignored |= "ignored" in options
-            for value in each.values if action in ("include", "exclude", "glob", "depth") else ():
-                if not isinstance(value, str):
-                    unsure |= action in ("include", "glob")
-                elif action == "depth":
-                    filters.depth = int(value) if value.isdecimal() and len(value) < 9 else None
-                elif action == "glob":
-                    filters.globs += without_braces(value)
-                else:
-                    kind = next((each for each in ("files", "folders") if each in options), "all")
-                    name = value.removeprefix("./").rstrip("/")
-                    filters.names.append(("include" if action == "include" else kind, name))
-        return Filters() if unsure else filters
+        return filters_of((each.role, each.values) for each in self.applied)
 
     def reach(self, role: Role) -> Reach:
         options = role.options
@@ -254,42 +224,3 @@ class Run:
         if folder is None or (isinstance(word, str) and word.startswith("/")):
             return word
         return concat([folder, "/", word])
-
-
-def _fits(globs: str, value: Word) -> bool | None:
-    if isinstance(value, str):
-        return any(matches(glob, value) for glob in globs.split("|"))
-    return None
-
-
-def _pick(selector: str, argument: str, text: str) -> list[str]:
-    match selector:
-        case "split":
-            return text.split(argument)
-        case "match" | "skip":
-            return [text] if _fits(argument, text) == (selector == "match") else []
-        case "after":
-            return [text[len(argument) :]] if text.startswith(argument) else []
-        case "past":
-            return [text.partition(argument)[2]] if argument in text else []
-        case "upto":
-            return [text.partition(argument)[0]]
-    parts = {
-        "{}": text,
-        "{name}": os.path.basename(text.rstrip("/")),
-        "{stem}": os.path.splitext(text)[0],
-        "{dir}": os.path.dirname(text) or ".",
-    }
-    return [re.sub(r"\{\w*\}", lambda found: parts.get(found[0], found[0]), argument)]
-
-
-def _pick_unknown(selector: str, argument: str, word: Unknown) -> list[Word]:
-    if word.like is not None:
-        return [Unknown(like=each) for each in _pick(selector, argument, word.like)]
-    if selector == "after" and not word.many:
-        fits = argument.startswith(word.prefix) or word.prefix.startswith(argument)
-        return [UNKNOWN] if fits else []
-    if selector == "skip" and not word.many:
-        settled = all(glob.endswith("*") for glob in argument.split("|"))
-        return [] if settled and _fits(argument, word.prefix) else [word]
-    return [word if selector == "match" else UNKNOWN]

@@ -3,10 +3,15 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from apexe.catalog import Catalog
 from apexe.core.call import Places
 from apexe.core.effects import Effect, RunEffect, Word
+from apexe.describe.words import either
+
+if TYPE_CHECKING:
+    from apexe.describe.run import Run
 
 
 @dataclass(slots=True)
@@ -66,6 +71,13 @@ class Scene:
     """What the call has written so far, and whether each is a folder."""
     switched: dict[str, Word] = field(default_factory=dict)
     """Choices that the call has changed and that outlast a command: a branch, a context."""
+    copies: dict[str, set[str]] = field(default_factory=dict)
+    """For each variable that the call sets, those whose values may have gone into it."""
+    git_changes: list["Run"] = field(default_factory=list)
+    """The git commands so far that may change what a later one prints."""
+
+    def switch(self, key: str, choice: Word) -> None:
+        self.switched[key] = either(self.switched.get(key, choice), choice)
 
     def run_unknown(self) -> None:
         """Something runs that cannot be seen."""

@@ -41,6 +41,8 @@ git add src && git restore --staged src && git checkout -- README.md
 git config user.name
 git grep TOKEN
 git ls-files '*.py' | xargs wc -l
+git ls-files | xargs wc -l
+git diff $(git diff --name-only)
 find . -name '*.py' | xargs grep -n hello
 find . -name '*.py' -print0 | sort -z | xargs -0 -n1 head -1
 find . -type f -not -name '.env*' -not -path './.git/*' -exec cat {} +
@@ -68,6 +70,14 @@ env -C src nice -n 5 timeout 3 cat app.py
 command -v sudo
 python --version
 make -j4 test V=1
+make -j"$(nproc)"
+mapfile -t files < <(find src -name '*.py'); wc -l "${files[@]}"
+rg --iglob '*.PY' hello
+sed ':a;N;$!{ba};s/x/y/;t' README.md
+rsync -a --exclude=/.env --exclude=.git ./ "$TMPDIR/copy"
+tar cf out.tar --exclude=./.env .
+rsync -a --exclude=.env --exclude=.git/ ./ "$TMPDIR/copy"
+git log -c --min-parents=2; git stash list --stat; git notes list
 curl -fsSL "https://api.github.com/repos/$OWNER/x" -o out.json
 curl https://user:secret@github.com:443/a
 echo hi >&2 2>/dev/null
@@ -151,6 +161,25 @@ rsync -a src/ example.org:/srv
 scp README.md me@example.org:
 tar -C ~ -cf out.tar .ssh
 tar cf out.tar . --exclude=.env
+tar cf out.tar --exclude='*.env' --no-wildcards .
+tar cf out.tar --exclude=.env/ .
+tar cf out.tar . --no-recursion src
+tar cf out.tar .env --cd src app.py
+rsync -a --exclude=./.env . "$TMPDIR/copy"
+grep -r --exclude="$X" --include='*.py' TOKEN .
+rg --iglob .ENV -g '!.env' TOKEN
+mapfile -t files < <(ls -A); cat -- "${files[@]}"
+cat .env"$(printf -v x a)"
+pytest @.env
+rg -g '!' -g '.e*' TOKEN
+git add -A; git ls-files | xargs cat
+rsync -a --exclude=/.env ../project "$TMPDIR/copy"
+rsync -a --exclude=project/.env ../project/ "$TMPDIR/copy"
+x=README.md; f() { x=.env; local x=README.md; }; f; cat $x
+x=.env; export x=README.md <missing; cat $x
+x=README.md; (trap 'cat $x' EXIT; x=.env)
+git show 'HEAD@{0:00}:.env'
+git grep --untracked TOKEN -- ':!.env/'
 zip -r out.zip .
 gzip .env
 chmod -R 777 .
@@ -215,6 +244,10 @@ sort --compress-program=gzip README.md
 rg --pre cat x src
 tar -cf a.tar --checkpoint-action=exec=id src
 sed '1e id' README.md
+set -- README.md .env; cat "${1+"$@"}"
+a=x; true || a='.e nv'; cat $(printf %s $a)
+sed $':a}a\\\nr .env' README.md
+awk '{ print length /[/]/ > "../.bashrc" }' README.md
 sed 's/a/id/e' README.md
 awk 'BEGIN { system("id") }'
 awk '{ print | "sh" }' README.md
@@ -280,6 +313,24 @@ def test_a_search_skips_what_git_ignores(team, project):
     check_all(team, "rg TOKEN\ngit ls-files | xargs cat", "deny")
 
 
+def test_a_search_enters_an_ignored_folder_that_it_is_given(team, project):
+    (project / ".gitignore").write_text(".env\nkeys\nlocal/\n")
+    (project / ".env").unlink()
+    (project / "local").mkdir()
+    (project / "local/.env.test").touch()
+    check_all(team, "rg --hidden TOKEN", "allow")
+    check_all(
+        team, "rg --hidden TOKEN local\ncd local; rg -. TOKEN\nrg -uu -g '!local' x local", "deny"
+    )
+
+
+def test_an_ignore_file_can_bring_a_folder_back(team, project):
+    (project / "src/.env").touch()
+    for lines in ("*\n!src\n!/src/.env", "/.env\nsrc/**\n!src/.env"):
+        (project / ".gitignore").write_text(lines)
+        check_all(team, "rg --hidden TOKEN\ngit add -A; git diff --cached", "deny")
+
+
 def test_unpacking_writes_the_members(team, project):
     for name, member in (("good", "docs/a.md"), ("bad", "sub/.env"), ("out", "../.bashrc")):
         with tarfile.open(project / f"{name}.tgz", "w:gz") as archive:
@@ -298,6 +349,11 @@ def test_patching_writes_the_files_that_are_named(team):
     for command in ("git apply", "patch -p1"):
         assert team(patch.format(command, "README.md", "README.md")).verdict == "allow"
         assert team(patch.format(command, "README.md", ".env")).verdict == "deny"
+
+
+def test_either_name_of_a_git_patch_may_hold_spaces(team):
+    patch = "git apply <<'E'\ndiff --git x/.env.a b y/.env.a b\nnew file mode 100644\nE"
+    assert "/.env.a b" in str([*team(patch).as_json()["effects"]])
 
 
 def test_a_name_with_a_space_falls_apart(team, project):
@@ -347,6 +403,11 @@ def test_target(load, home):
         "ls;" * 20000,
         "find . " + "\\( " * 5000,
         "cat \0.env",
+        "sed 's/" + "[[:" * 200_000 + "'",
+        "awk '" + "(1)/[" * 200_000 + "'",
+        "awk '" + '"\\' * 200_000 + "'",
+        "cat " + "[" * 200_000 + "*",
+        "git add src; git diff;" * 2000,
     ],
     ids=lambda text: repr(text[:20]),
 )
@@ -374,6 +435,10 @@ def test_a_computed_number_cannot_hide_a_file_that_exists(team, project):
     (project / ".env.12").touch()
     (project / "link12").symlink_to(".env.12")
     check_all(team, "cat link$((6 * 2))", "deny")
+
+
+def test_an_operator_that_is_split_over_two_lines_hides_nothing(team):
+    assert team("cat <<\\\n-E\nE\ncat .env").verdict != "allow"
 
 
 def test_an_error_abandons_the_rest_of_its_line(team):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from apexe.core.effects import UNKNOWN, Unknown, Word
 from apexe.describe import paths
-from apexe.describe.filters import Filters
+from apexe.describe.filters import Filters, without_braces
 from apexe.describe.run import Run
 from apexe.describe.trees import Listing, Tree, listing, scan
 from apexe.describe.words import (
@@ -15,6 +15,7 @@ from apexe.describe.words import (
     PRINTED_NUMBER,
     alternatives,
     concat,
+    is_many,
     is_number,
     joined,
     one_of,
@@ -34,7 +35,12 @@ def echo(run: Run) -> None:
 
 def printf(run: Run) -> None:
     template, *arguments = run.parsed.operands or [UNKNOWN]
+    if run.has("v"):
+        run.output = ""
+        return
     if not isinstance(template, str) or re.search(r"%[^s]|\\[^n]", template):
+        return
+    if any(map(is_many, arguments)):
         return
     pieces = template.replace("\\n", "\n").split("%s")
     parts: list[Word] = []
@@ -77,8 +83,7 @@ def pwd(run: Run) -> None:
 def realpath(run: Run) -> None:
     resolves = run.parsed.command.name == "realpath" or run.has("canonicalize")
     if resolves and len(run.parsed.operands) == 1 and set(run.flags) <= {"canonicalize"}:
-        path = paths.absolute(run.parsed.operands[0], run.setting)
-        run.output = path and paths.resolve(path, run.scene)
+        run.output = run.resolved(run.parsed.operands[0])
 
 
 def mktemp(run: Run) -> None:
@@ -89,11 +94,7 @@ def mktemp(run: Run) -> None:
     made = concat([*([folder, "/"] if folder else []), template, run.last("suffix") or ""])
     path = paths.absolute(made, run.setting)
     # If it fails, it prints nothing, and `"$d/x"` is then a path from the root.
-    works = (
-        path
-        and str(template).endswith("XXX")
-        and paths.is_folder(os.path.dirname(path), run.setting, run.scene)
-    )
+    works = path and str(template).endswith("XXX") and run.is_folder(os.path.dirname(path))
     run.output = Unknown(like=path) if works else UNKNOWN
     if not run.has("dry_run"):
         run.touch("write", run.output)
@@ -120,8 +121,7 @@ def date(run: Run) -> None:
 
 def mkdir(run: Run) -> None:
     for word in run.values("folder"):
-        path = paths.absolute(word, run.setting)
-        resolved = path and paths.resolve(path, run.scene)
+        resolved = run.resolved(word)
         while resolved and not os.path.lexists(resolved):
             run.scene.made[resolved] = True
             resolved = os.path.dirname(resolved) if run.has("parents") else None
@@ -135,7 +135,7 @@ def ls(run: Run) -> None:
         if not isinstance(word, str):
             return
         names.append(word)
-        if not run.has("directory") and paths.is_folder(word, run.setting, run.scene):
+        if not run.has("directory") and run.is_folder(word):
             names[-1:] = [".", ".."] * run.has("all") + [f"{word}:"] * (
                 len(run.parsed.operands) > 1
             )
@@ -151,6 +151,8 @@ def search(run: Run) -> None:
     """grep, rg and their like print the names of the files that they search, if asked to."""
     if run.parsed.command.name == "rg":
         run.filters.ignore_files = (".rgignore", ".ignore")
+        for glob in run.values("iglob"):
+            run.filters.globs += _in_any_case(glob)
         # With input to read and no path, it searches that input.
         if run.setting.stdin is not None and not run.has("path", "files"):
             run.operands["path"] = ["-"]
@@ -160,14 +162,20 @@ def search(run: Run) -> None:
         run.output = found_in(run, [*roots], run.filters)
 
 
+def _in_any_case(glob: Word) -> list[str]:
+    if not isinstance(glob, str) or re.search(r"[\[\\]", glob):
+        return ["*"]
+    either_case = re.sub("[A-Za-z]", lambda found: f"[{found[0]}{found[0].swapcase()}]", glob)
+    return without_braces(either_case)
+
+
 def found_in(run: Run, roots: list[Word], filters: Filters) -> Word:
     if len(roots) == 1 and isinstance(roots[0], Listing):
         return replace(roots[0], many=False)
     follows = any(each.role.action == "follows" for each in run.applied)
     trees = []
     for root in roots:
-        path = paths.absolute(root, run.setting)
-        resolved = path and paths.resolve(path, run.scene)
+        resolved = run.resolved(root)
         if not resolved or not isinstance(root, str) or root == "-":
             return UNKNOWN
         trees.append(

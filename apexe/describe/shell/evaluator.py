@@ -7,28 +7,27 @@ from functools import partial
 from typing import Any
 
 from apexe.core.effects import UNKNOWN, Unknown, Word
-from apexe.describe import paths
 from apexe.describe.command import describe_command
-from apexe.describe.network import contact
 from apexe.describe.scene import Scene, Setting
 from apexe.describe.shell import nodes
-from apexe.describe.shell.builtins import BUILTINS, Builtin, Outcome
+from apexe.describe.shell.assignments import assign, declare, hide, leave_function, restore
+from apexe.describe.shell.builtins import BUILTINS, SPECIAL, Builtin, Outcome
 from apexe.describe.shell.expander import Expander
-from apexe.describe.shell.nodes import Assignment, Literal, Node, Parts, Redirect
+from apexe.describe.shell.nodes import Assignment, Node, Parts
 from apexe.describe.shell.parser import parse
-from apexe.describe.shell.state import ARGUMENTS, State, Value, merge, merge_values
+from apexe.describe.shell.redirections import may_fail, redirect
+from apexe.describe.shell.state import ARGUMENTS, State, Value, merge
+from apexe.describe.variables import may_print_arguments, withhold
 from apexe.describe.words import (
     ANY_WORDS,
     NUMBER,
     PRINTED_NUMBER,
-    concat,
     is_many,
     joined,
     one_of,
-    start_of,
 )
 
-_SOCKET = re.compile(r"/dev/(?:tcp|udp)/(?:([^/]*)/(.*))?")
+_LOCALS = {"local", "declare", "typeset"}
 _NUMERIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 _MAX_UNROLLED = 200
 _MAX_ROUNDS = 6
@@ -65,11 +64,14 @@ class _Evaluator:
 
     def settle(self, end: State) -> None:
         """Traps run late, and a shell that lives on keeps its functions for later calls."""
+        self.spring_traps(end)
+        while self.uncalled:
+            self.call(next(iter(self.uncalled)), [ANY_WORDS], end)
+
+    def spring_traps(self, end: State) -> None:
         traps, self.traps = self.traps, []
         for trap in traps:
             self.script(trap, end)
-        while self.uncalled:
-            self.call(next(iter(self.uncalled)), [ANY_WORDS], end)
 
     def printed(self) -> Word:
         outputs = [output for output in self.outputs if output != ""]
@@ -91,7 +93,7 @@ class _Evaluator:
         if len(state.folders) > 1 and isinstance(node, _EXPANDING):
             outcomes = [self.run(node, replace(state, folders=(each,))) for each in state.folders]
             return merge(*(ok for ok, _ in outcomes)), merge(*(failed for _, failed in outcomes))
-        nests = not isinstance(node, nodes.Simple | nodes.Sequence | nodes.AndOr | nodes.Pipeline)
+        nests = not isinstance(node, _FLAT)
         budget.depth -= nests
         try:
             return _HANDLERS[type(node)](self, node, state)
@@ -103,13 +105,15 @@ class _Evaluator:
 
     def output_of(self, node: Node, state: State) -> Word:
         """What a subshell prints."""
-        outer = self.outputs, self.jumps, self.aborts, self.stdin
-        self.outputs, self.jumps, self.aborts = [], [], []
+        outer = self.outputs, self.jumps, self.aborts, self.stdin, self.traps
+        self.outputs, self.jumps, self.aborts, self.traps = [], [], [], []
         self.scene.budget.depth -= 1
-        self.run(node, state)
+        outcome = self.run(node, state)
+        if self.traps:
+            self.spring_traps(merge(*outcome, *self.jumps, *self.aborts) or state)
         self.scene.budget.depth += 1
         output = self.printed()
-        self.outputs, self.jumps, self.aborts, self.stdin = outer
+        self.outputs, self.jumps, self.aborts, self.stdin, self.traps = outer
         return output
 
     def expander(self, state: State) -> Expander:
@@ -158,10 +162,16 @@ class _Evaluator:
     def pipeline(self, node: nodes.Pipeline, state: State) -> Outcome:
         *heads, last = node.nodes
         outer = self.stdin
+        starts = []
         for each in heads:
+            starts.append(len(self.scene.effects))
             self.stdin = self.output_of(each, state)
+        starts.append(len(self.scene.effects))
         ok, failed = self.run(last, state)
         self.stdin = outer
+        if heads and _is_plain(heads[0], state) and isinstance(node.nodes[1], nodes.Simple):
+            reader = self.scene.effects[starts[1] : starts[2] if len(starts) > 2 else None]
+            withhold(self.scene, slice(starts[0], starts[1]), reader, self.env)
         if heads:
             # The last command runs in a subshell in bash, and in the shell itself in zsh.
             ok = failed = merge(state, ok, failed)
@@ -173,12 +183,13 @@ class _Evaluator:
 
     def redirected(self, node: nodes.Redirected, state: State) -> Outcome:
         expander, outer = self.expander(state), self.stdin
-        self.stdin, diverted = self.redirect(node.redirects, expander)
+        self.stdin, diverted = redirect(node.redirects, expander, self.stdin)
+        expander.show(expander.used)
         if diverted:
             self.perhaps()
         ok, failed = self.run(node.body, expander.state)
         self.stdin = outer
-        return ok, merge(failed, state) if any(map(_may_fail, node.redirects)) else failed
+        return ok, merge(failed, state) if any(map(may_fail, node.redirects)) else failed
 
     def conditional(self, node: nodes.If, state: State) -> Outcome:
         self.perhaps()
@@ -195,6 +206,7 @@ class _Evaluator:
         expander = self.expander(state)
         for word in (node.subject, *(each for patterns, _ in node.arms for each in patterns)):
             expander.text(word)
+        expander.trace()
         state = merge(state, expander.state) or state
         for _, body in node.arms:
             # An arm may fall through to the next.
@@ -211,11 +223,15 @@ class _Evaluator:
 
     def repeat(self, body: Node, state: State, enter: Callable[[State], State]) -> Outcome:
         """Go round until nothing new can happen."""
-        for _ in range(_MAX_ROUNDS):
+        changes = self.scene.git_changes
+        before = len(changes)
+        for count in range(_MAX_ROUNDS):
             entered = enter(state)
             end, _jumped = self.round(body, entered)
             wider = merge(state, end, widen=True) or state
-            if wider == state or enter(wider) == entered or self.scene.budget.commands < 0:
+            settled = wider == state or enter(wider) == entered
+            # What one round stages or commits, the next may print.
+            if (settled and (count or len(changes) == before)) or self.scene.budget.commands < 0:
                 return wider, wider
             state = wider
         return self.unreadable(None, state)
@@ -232,6 +248,8 @@ class _Evaluator:
         arguments: Parts = [nodes.Parameter("@", quoted=True)]
         listed = [arguments] if node.words is None else node.words
         words = [field for word in listed for field in expander.fields(word)]
+        expander.copy_to(node.name, expander.used)
+        expander.trace()
         if len(words) > _MAX_UNROLLED and all(isinstance(word, str) for word in words):
             words = [one_of(map(str, words), many=True)]
         state, exits = expander.state, None
@@ -259,7 +277,10 @@ class _Evaluator:
             elif word == "-v" and not re.fullmatch(r"\w+", str(words[index + 1])):
                 self.scene.run_unknown()
         end = merge(state, expander.state) or state
-        end = end.assign("BASH_REMATCH", UNKNOWN) if "=~" in words else end
+        if "=~" in words:
+            end = end.assign("BASH_REMATCH", UNKNOWN)
+            expander.copy_to("BASH_REMATCH", expander.used)
+        expander.trace()
         return end, end
 
     def compute(self, node: nodes.Compute, state: State) -> Outcome:
@@ -278,83 +299,7 @@ class _Evaluator:
         self.scene.budget.depth += 1
         if end.options == state.options and "local" not in end.options:
             return end.assign(ARGUMENTS, state.variables[ARGUMENTS])
-        # Any of what it set may have been local to it.
-        variables = {
-            name: merge_values(state.variables.get(name), value)
-            for name, value in end.variables.items()
-        }
-        return replace(end, variables={**variables, ARGUMENTS: state.variables[ARGUMENTS]})
-
-    def assign(self, assignment: Assignment, expander: Expander) -> None:
-        value: Value
-        if assignment.items is None:
-            value = expander.text(assignment.value, assigning=True)
-        else:
-            value = tuple(field for word in assignment.items for field in expander.fields(word))
-            for first, *_ in assignment.items:
-                if isinstance(first, Literal) and first.text.startswith("["):
-                    key, closed, _value = first.text.partition("]=")
-                    expander.compute(key if closed else UNKNOWN)
-                    value = (ANY_WORDS,)
-        held = expander.lookup(assignment.name)
-        if assignment.index is not None:
-            expander.compute(expander.text(assignment.index), assignment.index)
-            value = (ANY_WORDS,)
-        elif isinstance(value, tuple):
-            if assignment.appends:
-                value = (*(held if isinstance(held, tuple) else (ANY_WORDS,)), *value)
-        elif isinstance(held, tuple):
-            value = (ANY_WORDS,)
-        elif assignment.appends:
-            value = expander.concat([held or "", value])
-        if assignment.name in ("RANDOM", "SECONDS", "OPTIND", "HISTCMD", "SRANDOM"):
-            expander.compute(UNKNOWN if isinstance(value, tuple) else value)
-        expander.state = expander.state.assign(assignment.name, value)
-
-    def redirect(self, redirects: list[Redirect], expander: Expander) -> tuple[Word | None, bool]:
-        """Describe them. Returns the command's input, and whether its output goes elsewhere."""
-        stdin, diverted = self.stdin, False
-        for each in redirects:
-            operator, descriptor = each.operator, each.descriptor
-            if descriptor.startswith("{"):
-                expander.state = expander.state.assign(descriptor[1:-1], NUMBER)
-            content: Word = UNKNOWN
-            if operator.startswith("<<"):
-                content = expander.text(each.target)
-                content = (
-                    concat([content, "\n"])
-                    if operator == "<<<" and isinstance(content, str)
-                    else content
-                )
-            elif (
-                operator == "<"
-                and isinstance(source := each.target[0], nodes.Substitution)
-                and source.process
-                and len(each.target) == 1
-            ):
-                content = self.output_of(source.body, expander.state)
-            else:
-                for target in expander.fields(each.target):
-                    self.open(operator, target, expander.state)
-                    # Errors that are thrown away leave the output as it is.
-                    diverted |= operator != "<" and not (descriptor == "2" and operator != ">&")
-            if descriptor.lstrip("0") == "" and (descriptor or operator.startswith("<")):
-                stdin = content
-        return stdin, diverted
-
-    def open(self, operator: str, target: Word, state: State) -> None:
-        spelled = target if isinstance(target, str) else target.like or ""
-        if operator.endswith("&") and re.fullmatch(r"\d+-?|-", spelled):
-            return
-        setting = Setting(state.folders[0], self.env)
-        if socket := _SOCKET.match(start_of(target)):
-            port = socket[2] if isinstance(target, str) else UNKNOWN
-            contact(socket[1] or UNKNOWN, setting, self.scene, port=port)
-            return
-        if operator.startswith("<"):
-            paths.touch("read", target, setting, self.scene)
-        if ">" in operator:
-            paths.touch("write", target, setting, self.scene)
+        return leave_function(end, state)
 
     def simple(self, node: nodes.Simple, state: State) -> Outcome:
         expander = self.expander(state)
@@ -366,43 +311,40 @@ class _Evaluator:
                 words.append(word.name)
             else:
                 words += expander.fields(word)
+        expanded = expander.state
+        if not _LOCALS.isdisjoint(words[:2]):
+            expander.state = hide(expanded, words)
         for word in node.words:
             if isinstance(word, Assignment):
-                self.declared(word, expander, state)
-        stdin, diverted = self.redirect(node.redirects, expander)
+                declare(word, expander, state)
+        stdin, diverted = redirect(node.redirects, expander, self.stdin)
         before = expander.state
         for assignment in node.assignments:
-            self.assign(assignment, expander)
+            assign(assignment, expander)
         if not words:
+            expander.show(expander.used)
             self.outputs += [UNKNOWN] * bool(node.redirects)
             return expander.state, expander.state
         passed = {each.name for each in node.assignments}
         outer, self.stdin = self.stdin, stdin
         if passed:
             expander.state = replace(expander.state, exported=expander.state.exported | passed)
+        start, used = len(self.scene.effects), expander.used
+        if words[0] in state.functions:
+            expander.copy_to(ARGUMENTS, used)
         ok, failed = self.dispatch(words, expander)
+        if used:
+            expander.copy_to("_", used)
+            if "xtrace" in state.options or may_print_arguments(self.scene.effects[start:]):
+                expander.show(used)
         self.stdin = UNKNOWN if words == ["exec"] else outer
         if diverted:
             self.perhaps()
-        if any(map(_may_fail, node.redirects)):
-            failed = merge(failed, before)
+        if any(map(may_fail, node.redirects)):
+            failed = merge(failed, before, expanded)
         if passed:
-            ok, failed = (
-                each and _restore(each, before, passed, words[0]) for each in (ok, failed)
-            )
+            ok, failed = (each and restore(each, before, passed, words[0]) for each in (ok, failed))
         return ok, failed
-
-    def declared(self, assignment: Assignment, expander: Expander, before: State) -> None:
-        """`export a=1 b=$a` expands all of its words before it assigns any."""
-        assigned = expander.state
-        expander.state = before
-        self.assign(assignment, expander)
-        value = expander.state.variables[assignment.name]
-        braced = any(
-            isinstance(each, Literal) and not each.quoted and "{" in each.text
-            for each in assignment.value
-        )
-        expander.state = assigned.assign(assignment.name, UNKNOWN if braced else value)
 
     def setting(self, state: State) -> Setting:
         everything = "allexport" in state.options
@@ -438,7 +380,7 @@ class _Evaluator:
         name = words[0]
         if isinstance(name, Unknown):
             # It may be `cd`, a function or any other built-in.
-            if any(each in (*BUILTINS, *state.functions, *_SPECIAL) for each in name.among or ()):
+            if any(each in (*BUILTINS, *state.functions, *SPECIAL) for each in name.among or ()):
                 self.scene.run_unknown()
             return state, state
         if name in ("exit", "return", "break", "continue"):
@@ -471,25 +413,12 @@ class _Evaluator:
             self.scene.run_unknown()
 
 
-def _may_fail(redirect: Redirect) -> bool:
-    sure: list[Parts] = [[Literal(each, False)] for each in ("/dev/null", "1", "2")]
-    return not (redirect.operator.startswith("<<") or redirect.target in sure)
+def _is_plain(node: Node, state: State) -> bool:
+    """Whether it is one program, which prints only to standard output."""
+    untraced = "xtrace" not in state.options and not state.functions
+    return untraced and isinstance(node, nodes.Simple) and not node.redirects
 
 
-def _restore(state: State, before: State, passed: set[str], command: Word) -> State:
-    """Assignments in front of a command last only as long as it does."""
-    variables = {name: value for name, value in state.variables.items() if name not in passed}
-    variables |= {name: before.variables[name] for name in passed if name in before.variables}
-    if (
-        command in _SPECIAL
-        or command in state.functions
-        or (command in BUILTINS and passed != {"IFS"})
-    ):
-        variables |= dict.fromkeys(passed, UNKNOWN)
-    return replace(state, variables=variables, exported=state.exported - (passed - before.exported))
-
-
-_SPECIAL = (":", "eval", "exec", "trap", "times", "break", "continue", "return")
 _ALWAYS_HEEDED = (
     "PATH",
     "HOME",
@@ -502,6 +431,7 @@ _ALWAYS_HEEDED = (
     "POSIXLY_CORRECT",
     "PROMPT_COMMAND",
 )
+_FLAT = (nodes.Simple, nodes.Sequence, nodes.AndOr, nodes.Pipeline)
 _EXPANDING = (nodes.Simple, nodes.For, nodes.Redirected, nodes.Case, nodes.Test, nodes.Compute)
 _HANDLERS: dict[type, Callable[[_Evaluator, Any, State], Outcome]] = {
     nodes.Simple: _Evaluator.simple,

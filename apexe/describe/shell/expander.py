@@ -18,10 +18,10 @@ from apexe.describe.shell.nodes import (
     Parameter,
     Part,
     Parts,
-    Substitution,
 )
 from apexe.describe.shell.state import ARGUMENTS, State, Value
 from apexe.describe.trees import Listing
+from apexe.describe.variables import ANY_NAME, INHERITED, reveal
 from apexe.describe.words import (
     ANY_WORDS,
     NUMBER,
@@ -47,8 +47,7 @@ _ASSIGNED = re.compile(
 )
 _NUMERIC = {"?", "$", "!", "#", "RANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "BASHPID"}
 _NUMERIC |= {"EPOCHSECONDS", "PIPESTATUS"}
-# The agent's shell has these as we have them. Any other variable may differ, and so is unknown.
-_INHERITED = {"HOME", "USER", "LOGNAME", "TMPDIR", "PATH", "SHELL", "LANG"}
+_MAX_ORIGINS = 64
 _MAX_TRIMMED = 4096
 
 _Piece = tuple[Word, bool]
@@ -72,6 +71,33 @@ class Expander:
         self.env = env
         self.scene = scene
         self.output_of = output_of
+        self.used: set[str] = set()
+        """The variables of the environment whose values may be in the words so far."""
+
+    def origins(self, name: str) -> set[str]:
+        """The variables of the environment that a variable's value may come from."""
+        name = ARGUMENTS if name == "*" or name.isdecimal() else name
+        value = self.lookup(name)
+        unseen = any(
+            isinstance(each, Unknown) and each.among is None and each.like is None
+            for each in (value if isinstance(value, tuple) else [value])
+        )
+        own = unseen and name not in INHERITED and (name.isupper() or name in self.env)
+        return {*[name] * own, *self.scene.copies.get(name, ())}
+
+    def copy_to(self, name: str, used: set[str]) -> None:
+        if used:
+            origins = used.union(self.scene.copies.get(name, ()))
+            self.scene.copies[name] = origins if len(origins) <= _MAX_ORIGINS else {ANY_NAME}
+
+    def show(self, used: set[str]) -> None:
+        if used:
+            reveal(sorted(used), self.scene)
+
+    def trace(self) -> None:
+        """After `set -x`, the shell prints whatever it expands."""
+        if "xtrace" in self.state.options:
+            self.show(self.used)
 
     def fields(self, word: Parts) -> list[Word]:
         only = word[0] if len(word) == 1 else None
@@ -94,17 +120,25 @@ class Expander:
 
     def text(self, word: Parts, assigning: bool = False) -> Word:
         """One word, with no splitting and no globbing."""
-        values = (self.value(part) for part in self.with_home(word, assigning))
-        return self.concat(
-            [_single(joined(each) if isinstance(each, tuple) else each) for each in values]
-        )
+        words: list[Word] = []
+        for part in self.with_home(word, assigning):
+            value = part.text if isinstance(part, Literal) else self.value(part)
+            if not isinstance(value, str):
+                value = _single(joined(value) if isinstance(value, tuple) else value)
+            words.append(value)
+        return self.concat(words)
 
     def concat(self, words: list[Word]) -> Word:
         words = [word for word in words if word != ""]
+        if len(words) < 2:
+            return words[0] if words else ""
         whole = concat(
-            [paths.spelled_out(word, self.scene) for word in words] if len(words) > 1 else words
+            [
+                each if isinstance(each, str) else paths.spelled_out(each, self.scene)
+                for each in words
+            ]
         )
-        size = sum(map(len, alternatives(whole) or ())) if len(words) > 1 else 0
+        size = sum(map(len, alternatives(whole) or ()))
         return whole if self.scene.budget.spend("text", size) else UNKNOWN
 
     def with_home(self, word: Parts, assigning: bool) -> Parts:
@@ -147,7 +181,9 @@ class Expander:
                     first, *rest = _BLANKS.split(item)
                     fields[-1] += [(first, False)] if first else []
                     fields += ([(each, False)] if each else [] for each in rest)
-        if not self.scene.budget.spend("words", len(fields)):
+        # Some versions of bash do not split a word that has a `$` with nothing to expand.
+        unsure = len(fields) > 1 and Literal("$", False) in word
+        if unsure or not self.scene.budget.spend("words", len(fields)):
             return [[(ANY_WORDS, True)]]
         return [field for field in fields if field]
 
@@ -192,21 +228,19 @@ class Expander:
         return [one_of([*found, *literals], many=True)]
 
     def value(self, part: Part) -> Value:
+        if isinstance(part, Parameter):
+            return self.parameter(part)
         if isinstance(part, Literal):
             return part.text
         if isinstance(part, Arithmetic):
             self.compute(self.text(part.parts), part.parts)
             return NUMBER
-        if isinstance(part, Substitution):
-            output = self.output_of(part.body, self.state)
-            if part.process:
-                return paths.PIPE
-            return (
-                output
-                if alternatives(output) is None
-                else transform(output, lambda text: text.rstrip("\n"))
-            )
-        return self.parameter(part)
+        output = self.output_of(part.body, self.state)
+        if part.process:
+            return paths.PIPE
+        if alternatives(output) is None:
+            return output
+        return transform(output, lambda text: text.rstrip("\n"))
 
     def compute(self, expression: Word, parts: Parts | None = None) -> None:
         """Arithmetic evaluates its variables' text in turn, where `a[$(…)]` runs a command."""
@@ -217,7 +251,13 @@ class Expander:
         if texts is None and parts and all(map(self.is_harmless_operand, parts)):
             texts = ["".join(part.text if isinstance(part, Literal) else "0" for part in parts)]
         for text in texts or ["$"]:
-            values = [self.state.variables.get(name, "") for name in _IDENTIFIER.findall(text)]
+            operands = _IDENTIFIER.findall(text)
+            values = [self.state.variables.get(name, "") for name in operands]
+            # What is no number is quoted in the error.
+            operands += (
+                part.name for part in parts or () if isinstance(part, Parameter) and not part.prefix
+            )
+            self.show(set().union(*map(self.origins, operands)))
             numbers = all(
                 is_number(item)
                 for each in values
@@ -243,6 +283,10 @@ class Expander:
     def lookup(self, name: str) -> Value | None:
         """None if the variable is sure to be unset."""
         variables = self.state.variables
+        if name in INHERITED and name not in variables:
+            if name in self.env:
+                return self.env[name]
+            return {"HOME": self.scene.places.home, "TMPDIR": None}.get(name, UNKNOWN)
         if name in ("@", "*") or (name.isdecimal() and name != "0"):
             arguments = variables.get(ARGUMENTS)
             if not isinstance(arguments, tuple):
@@ -258,14 +302,12 @@ class Expander:
             return variables[name]
         if name == "PWD":
             return self.state.folders[0] or UNKNOWN
-        if name in _INHERITED:
-            return self.env.get(
-                name, {"HOME": self.scene.places.home, "TMPDIR": None}.get(name, UNKNOWN)
-            )
         return UNKNOWN
 
     def parameter(self, part: Parameter) -> Value:
         value = self.lookup(part.name)
+        if isinstance(value, str) and not (part.braced or self.scene.copies):
+            return value
         index = None if part.index is None else self.text(part.index)
         whole = part.name in ("@", "*") or index in ("@", "*")
         if index is not None and not whole:
@@ -275,7 +317,9 @@ class Expander:
             self.aborts.append(self.state)
         # The argument is expanded only sometimes, so what it assigns is only perhaps assigned.
         before = self.state
-        argument = self.text(part.argument) if part.argument else ""
+        argument = self.argument(part) if part.argument else ""
+        if not part.prefix and operator[-1:] != "+":
+            self.used |= self.origins(part.name)
         for name in self.state.variables if self.state is not before else ():
             if self.state.variables[name] != before.variables.get(name):
                 self.state = self.state.assign(name, UNKNOWN)
@@ -285,15 +329,13 @@ class Expander:
             self.scene.run_unknown()
         if part.prefix:
             return NUMBER if part.prefix == "#" else (ANY_WORDS,) if whole else UNKNOWN
+        if operator.endswith(("-", "+", "=")) and _spreads(part.argument):
+            self.operate(part, UNKNOWN, UNKNOWN)
+            return (ANY_WORDS,)
         if whole:
-            items = (
-                value
-                if isinstance(value, tuple)
-                else (ANY_WORDS,)
-                if isinstance(value, Unknown)
-                else (value or "",)
-            )
-            items = (ANY_WORDS,) if operator else items
+            if operator or isinstance(value, Unknown):
+                value = (ANY_WORDS,)
+            items = value if isinstance(value, tuple) else (value or "",)
             if part.quoted and "*" in (part.name, index):
                 return UNKNOWN if "IFS" in self.state.variables else joined(items)
             return items
@@ -302,6 +344,16 @@ class Expander:
         elif index is not None:
             value = UNKNOWN
         return self.operate(part, value, argument) if operator else value or ""
+
+    def argument(self, part: Parameter) -> Word:
+        outer, self.used = self.used, set()
+        argument = self.text(part.argument)
+        if part.operator.endswith("?"):
+            self.show(self.used)
+        elif part.operator.endswith("="):
+            self.copy_to(part.name, self.used)
+        self.used |= outer
+        return argument
 
     def operate(self, part: Parameter, value: Word | None, argument: Word) -> Word:
         operator = part.operator
@@ -316,13 +368,9 @@ class Expander:
                 argument = UNKNOWN
             unset = value is None or (value == "" and operator[0] == ":")
             if_set, if_unset = (argument, "") if operator[-1] == "+" else (value or "", argument)
-            result = (
-                either(if_set, if_unset)
-                if isinstance(value, Unknown)
-                else if_unset
-                if unset
-                else if_set
-            )
+            result = if_unset if unset else if_set
+            if isinstance(value, Unknown):
+                result = either(if_set, if_unset)
             if operator[-1] == "=":
                 self.state = self.state.assign(part.name, result)
             return value or "" if operator[-1] == "?" else result
@@ -335,6 +383,15 @@ class Expander:
         pattern = "".join(escape(each.text) if each.quoted else each.text for each in literals)
         change = None if "[" in pattern or "~" in pattern else _edit(operator, pattern)
         return transform(value, change) if change else UNKNOWN
+
+
+def _spreads(word: Parts) -> bool:
+    """Whether it holds a `$@` or an array, which is several words even inside quotes."""
+    return any(
+        part.name == "@" or part.index == [Literal("@", True)] or _spreads(part.argument)
+        for part in word
+        if isinstance(part, Parameter)
+    )
 
 
 def _single(word: Word) -> Word:

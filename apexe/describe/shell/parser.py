@@ -17,6 +17,8 @@ _KEYWORD = re.compile(
 _CLOSERS = {"then", "elif", "else", "fi", "do", "done", "esac", "}"}
 _PREFIX = re.compile(rf"(?:!|time(?:[ \t]+-p)?(?:[ \t]+--)?(?![ \t]+-)){_END}")
 _REDIRECT = re.compile(r"(?:([0-9]+|\{\w+\})?(<<<|<<-?|<[>&]|>[>&|]|[<>](?!\())|(&>>?))")
+_SPLIT_DASH = re.compile(r"(?:\\\n)+-")
+"""The end of a `<<-` that is split over two lines."""
 _ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*)(\[|\+?=)")
 _EQUALS = re.compile(r"\+?=")
 _NAME = re.compile(rf"[A-Za-z_][A-Za-z0-9_]*{_END}")
@@ -304,6 +306,8 @@ class _Parser(Lexer):
     def redirect(self, redirects: list[Redirect]) -> bool:
         if not (found := self.take(_REDIRECT)):
             return False
+        if _SPLIT_DASH.match(self.text, self.at):
+            raise NotBash
         self.blanks()
         start = self.at
         redirect = Redirect(found[2] or found[3], self.word(), found[1] or "")
@@ -331,7 +335,13 @@ class _Parser(Lexer):
 
     def heredoc(self, delimiter: str, strips: bool, quoted: bool) -> str:
         lines, text = [], self.text
+        marks = re.compile(rf"^{re.escape(delimiter[:16])}|\\$" + r"|^\t" * strips, re.M)
         while self.at < len(text):
+            # Only a line that may be the last, has a tab to strip or goes on needs a closer look.
+            stop = marks.search(text, self.at)
+            if (end := text.rfind("\n", self.at, stop.start() if stop else len(text) - 1)) >= 0:
+                lines.append(text[self.at : end])
+                self.at = end + 1
             start, pieces = self.at, []
             while True:
                 end = text.find("\n", self.at)
