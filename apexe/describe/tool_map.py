@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from apexe.cache import Cache, file_stamp
+from apexe.core.frozen import FrozenDict
 from apexe.documents import Document
 
 UNNAMED_SERVER = "?"
@@ -16,12 +16,11 @@ SERVED = ("mcp", "a2a", "proxy")
 """Surfaces on which apexe itself offers the tools, so that no host's names apply."""
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(NamedTuple):
     action: str
     keys: tuple[str, ...] = ()
     optional: bool = False
-    options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    options: Mapping[str, tuple[str, ...]] = FrozenDict()
     condition: tuple[bool, str, tuple[str, ...]] | None = None
     """It applies if, or unless, that argument has one of these values."""
 

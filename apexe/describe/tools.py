@@ -15,7 +15,6 @@ from apexe.describe.network import SCHEME, contact
 from apexe.describe.patches import agent_patch_effects, diff_paths
 from apexe.describe.paths import Reach
 from apexe.describe.scene import Scene, Setting
-from apexe.describe.shell import describe_shell
 from apexe.describe.tool_map import Meaning
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{0,30}://\S+")
@@ -125,6 +124,8 @@ class _Reader:
             setting = replace(
                 setting, assigned={name: str(value) for name, value in variables.items()}
             )
+        from apexe.describe.shell import describe_shell  # `run` and modules do without it.
+
         describe_shell(text, setting, self.scene)
 
     def names(self, path: str, meaning: Meaning) -> None:

@@ -15,6 +15,7 @@ from apexe.describe.tool_map import tool_table
 from apexe.hosts import HOSTS, host_named
 from apexe.hosts.hook import Request, answer
 from apexe.hosts.settings import HookCommand, Scope
+from apexe.runner.intruders import link_at
 from tests.conftest import TEAM
 
 PATCH = "*** Begin Patch\n*** Add File: a\n+x\n*** Update File: b\n*** Move to: c\n*** Delete File: d\n*** End Patch"
@@ -51,9 +52,7 @@ def residents(home):
     found = subprocess.run(
         ["pgrep", "-f", r"client\.py resident"], capture_output=True, text=True
     ).stdout.split()
-    return [
-        int(pid) for pid in found if os.path.realpath(f"/proc/{pid}/cwd") == f"{home}/.apexe/run"
-    ]
+    return [int(pid) for pid in found if link_at(f"/proc/{pid}/cwd") == f"{home}/.apexe/run"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Seeded random policies, judged on one set of calls."""
 
 import contextlib
+import fnmatch
 import json
 import random
 
@@ -8,6 +9,7 @@ import pytest
 
 from apexe import LoadError
 from apexe.core.decision import STRICTNESS
+from apexe.core.globs import GlobIndex
 
 PATHS = ["*.md", "src/**", ".env", "$workspace/**", "~/notes", "/**", "src/*.py", "**/a?"]
 PATTERNS = {
@@ -88,3 +90,14 @@ def test_a_damaged_policy_loads_or_says_why(load, name):
             assert not engine.check(*CALLS[0]).error
             loaded += 1
     assert 0 < loaded < 300
+
+
+def test_the_index_finds_what_fnmatch_does():
+    chance, index = random.Random(0), GlobIndex()
+    for _ in range(300):
+        glob = "".join(chance.choices("ab*?[]!", k=chance.randint(0, 6)))
+        index.setdefault(glob, glob)
+    for _ in range(300):
+        text = "".join(chance.choices("ab[]!", k=chance.randint(0, 5)))
+        expected = [glob for glob in index.values if fnmatch.fnmatchcase(text, glob)]
+        assert sorted(index.find(text)) == sorted(expected), text
