@@ -1,6 +1,6 @@
 """One policy file for every tool call an AI agent makes."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use, so that a command pays only for what it needs.
 _HOMES = {

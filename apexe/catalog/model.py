@@ -12,7 +12,8 @@ ValueType = Literal["string", "integer", "number", "path", "url"]
 Placement = Literal["before-subcommand", "before-operands", "before-flags", "after-separator"]
 
 
-@dataclass(frozen=True, slots=True)
+# No slots here: with them, a cached entry takes several times as long to load.
+@dataclass(frozen=True)
 class Role:
     """One thing that a command does with an argument: `write stream unless check`."""
 
@@ -30,7 +31,7 @@ class Role:
         object.__setattr__(self, "options", {name: value for name, _, value in parts})
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Parameter:
     """What flags and operands have in common."""
 
@@ -49,7 +50,7 @@ class Parameter:
     roles: tuple[Role, ...] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Flag(Parameter):
     spellings: tuple[str, ...]
     """The builder writes the first."""
@@ -71,7 +72,7 @@ class Flag(Parameter):
     """It makes the call destructive."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Operand(Parameter):
     absent_with: tuple[str, ...] = ()
     """Flags that take its place, by name: `grep -e` leaves no pattern operand."""

@@ -1,7 +1,6 @@
 """From a URL or `host:path` to the host that it reaches."""
 
 import re
-from urllib.parse import unquote
 
 from apexe.core.effects import UNKNOWN, NetEffect, Unknown, Word
 from apexe.core.hosts import canonical_host
@@ -26,6 +25,8 @@ def contact(
     for each in (word,) if (texts := alternatives(word)) is None else texts:
         text = start_of(each)
         if text.lower().startswith("file:"):
+            from urllib.parse import unquote
+
             path = unquote(re.sub(r"(?i)^file:(//[^/]*)?|[?#].*", "", text))
             plain = isinstance(each, str) and not re.search(r"[{\[]", path)
             touch(
