@@ -3,6 +3,7 @@
 import logging
 import sys
 import time
+from functools import lru_cache
 
 from apexe.core import signals
 from apexe.core.call import Answer, Call, Result
@@ -44,8 +45,13 @@ def start(level: str, calls: bool = True) -> None:
     signals.breaker_changed.connect(_breaker)
 
 
+@lru_cache(8)
+def _prefix(second: int, level: int) -> str:
+    return f"{time.strftime('%H:%M:%S', time.localtime(second))} {logging.getLevelName(level)}"
+
+
 def _line(level: int, text: str) -> str:
-    return f"{time.strftime('%H:%M:%S')} {logging.getLevelName(level)} {text}"
+    return f"{_prefix(int(time.time()), level)} {text}"
 
 
 def _say(level: int, call: Call, text: str) -> None:

@@ -13,6 +13,7 @@ import re
 import threading
 import time
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -146,4 +147,9 @@ def open_trail(path: str, **options: Any) -> AuditTrail:
 
 def _timestamp() -> str:
     seconds, milliseconds = divmod(time.time_ns() // 10**6, 1000)
-    return f"{time.strftime('%Y-%m-%dT%H:%M:%S', time.gmtime(seconds))}.{milliseconds:03}Z"
+    return f"{_second(seconds)}.{milliseconds:03}Z"
+
+
+@lru_cache(1)
+def _second(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
