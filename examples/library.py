@@ -1,4 +1,7 @@
-"""apexe as a library: judge a call, run a module, and be refused."""
+"""apexe as a library: judge a call, run a module, and be refused.
+
+`cli.cat` is an everyday module. If you have scanned programs, scan `cat` too.
+"""
 
 import asyncio
 

@@ -78,7 +78,7 @@ class PathGuard(Middleware):
         self.allowed = [*services.allowed_paths, *map(self.expand, self.options["allow"])]
         self.credentials = [*map(self.expand, CREDENTIALS)]
         # A temporary folder may lie inside a system folder, but must not open one.
-        self.exempt = [] if any(_within(folder, tmp) for folder in SYSTEM) else [tmp]
+        self.exempt = [] if any(tmp in _upwards(folder) for folder in SYSTEM) else [tmp]
         # The deepest entry decides. Of two on one path, the later does.
         self.bounds: dict[str, Bound | None] = {
             path: bound
@@ -118,9 +118,10 @@ class PathGuard(Middleware):
     def host_settings(self) -> set[str]:
         """Where a host that works in this workspace looks for its settings."""
         places = self.services.places
-        folders = (places.home, places.workspace)
-        usual = {os.path.join(folder, each) for folder in folders for each in HOST_SETTINGS}
-        return usual | self.moved_settings
+        at_home = {os.path.join(places.home, each) for each in HOST_SETTINGS}
+        here = (each for each in HOST_SETTINGS if not each.startswith(".config/"))
+        in_project = {os.path.join(places.workspace, each) for each in here}
+        return at_home | in_project | self.moved_settings
 
     def boundary(self) -> dict[str, object]:
         """What `apexe policy` shows."""
@@ -250,7 +251,3 @@ def _upwards(path: str) -> Iterator[str]:
         yield path
         path = path.rpartition("/")[0]
     yield "/"
-
-
-def _within(path: str, folder: str) -> bool:
-    return folder in _upwards(path)

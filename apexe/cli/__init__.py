@@ -88,6 +88,13 @@ def build_parser(chosen: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     return parser
 
 
+def _print_manual(args: argparse.Namespace) -> int:
+    from apexe.cli.reference import manual
+
+    print(manual(build_parser()))
+    return 0
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     # What a command imports lives until it ends, so looking for garbage in that only costs time.
     gc.set_threshold(20_000)
@@ -98,11 +105,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     args = parser.parse_args(words)
     if args.man:
-        from apexe.cli.reference import manual
-
-        print(manual(build_parser()))
-        return 0
-    if args.command is None:
+        args.run = _print_manual
+    elif args.command is None:
         parser.print_help(sys.stderr)
         return 2
 

@@ -4,6 +4,7 @@ import argparse
 import json
 import logging
 import os
+import signal
 import sys
 from typing import Any
 
@@ -35,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If ignored, it would lose exit statuses.
     handler = logging.StreamHandler()
     handler.addFilter(lambda record: record.name == "apexe")
     handler.setFormatter(logging.Formatter("apexe: %(message)s"))

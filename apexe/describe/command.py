@@ -166,7 +166,7 @@ def _catalogued(name: str, path: str | None, run: Run) -> RunEffect:
         traits=traits,
         target=run.target,
         find_needs=partial(_needs, run) if entry.needs or run.needs is not tuple else tuple,
-        contained=entry.contained and "in_place" not in run.flags,
+        contained=entry.contained and not (run.runs_hooks or "in_place" in run.flags),
         own=run.own,
     )
 

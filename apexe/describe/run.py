@@ -50,6 +50,8 @@ class Run:
         self.traits = parsed.command.traits
         self.caveats: set[str] = set()
         self.runs_project = False
+        self.runs_hooks = False
+        """It starts code of the project on the side, which only a sandbox has to know."""
         self.own = False
         """It is a module's own program, and so has exactly the environment that we see."""
         self.env = dict(setting.assigned)

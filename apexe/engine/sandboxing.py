@@ -63,8 +63,7 @@ class Sandboxing:
     def by_bubblewrap(self, call: Call, network: bool, prefix: Sequence[str]) -> Confinement | None:
         if not (bubblewrap := confinement.bubblewrap()):
             return None
-        runs = [each for each in call.effects if isinstance(each, RunEffect)]
-        own = runs[0] if runs else None
+        own = next((each for each in call.effects if isinstance(each, RunEffect)), None)
         granted, needed = self.granted(call)
 
         def access(path: str, entries: Sequence[str]) -> int:
@@ -81,9 +80,7 @@ class Sandboxing:
 
         view = View(access, self.places)
         view.build([*self.judge.named_paths(), *granted], self.guard.guarded_paths(), needed)
-        # What a known program makes has been judged, or is git's own work in its repository.
-        trusted = all(run.known for run in runs)
-        lookouts = [] if trusted else view.keep_absent(self.guard.host_settings())
+        lookouts = view.keep_absent(self.guard.host_settings())
         words = [
             bubblewrap,
             *_ISOLATED,
@@ -92,16 +89,10 @@ class Sandboxing:
             *view.arguments(),
         ]
         # Ctrl-C is ignored on the way in, so that it ends the program and not bubblewrap.
-        inner = [
-            "--dir",
-            call.cwd,
-            "--chdir",
-            call.cwd,
-            "--",
-            "/usr/bin/env",
-            "--default-signal=INT,QUIT",
-            *prefix,
-        ]
+        inner = ["--dir", call.cwd, "--chdir", call.cwd, "--"]
+        inner += ["/usr/bin/env", "--default-signal=INT,QUIT"]
+        # Through `nice`, since `env` would take a program such as `./a=b` for an assignment.
+        inner += ["/usr/bin/nice", "-n0", "--", *prefix]
         return Confinement(
             ["/usr/bin/env", "--ignore-signal=INT,QUIT", *words, *inner], None, network, lookouts
         )

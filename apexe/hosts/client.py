@@ -63,6 +63,7 @@ if __name__ == "__main__":
     late = "apexe: no verdict in time, so this call is blocked"
     _signal.signal(_signal.SIGALRM, lambda *_: finish(2, "", late))
     _signal.alarm(DEADLINE)
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)  # If ignored, it would lose exit statuses.
     payload = sys.stdin.buffer.read(2**25 + 1) if sys.argv[1] == "hook" else b""
     request = sys.argv[1:], started_in, posix.environ, payload
     folder = posix.environ.get(b"HOME", b"/nonexistent") + b"/.apexe/run"

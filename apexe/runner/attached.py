@@ -47,10 +47,9 @@ def supervise(launch: Launch, lookouts: "Iterable[Lookout]") -> int:
     # Held back until they can be forwarded.
     mask = _signal.pthread_sigmask(_signal.SIG_BLOCK, _FORWARDED)
     if child := posix.fork():
-        # A terminal sends its own signals to the program as well.
-        shared = _FROM_TERMINAL if terminal_is_ours() else ()
+        typed = _FROM_TERMINAL if terminal_is_ours() else ()
         for each in _FORWARDED:
-            _signal.signal(each, lambda got, _: None if got in shared else _forward(child, got))
+            _signal.signal(each, lambda got, _: _forward(child, got, got in typed))
     _signal.pthread_sigmask(_signal.SIG_SETMASK, mask)
     if not child:
         become(launch)
@@ -87,7 +86,7 @@ def terminal_is_ours() -> bool:
         return False
 
 
-def _forward(pid: int, number: int) -> None:
+def _forward(pid: int, number: int, typed: bool) -> None:
     """To the program, which under bubblewrap is the child of two waiting processes."""
     import contextlib
 
@@ -96,4 +95,8 @@ def _forward(pid: int, number: int) -> None:
             with open(f"/proc/{pid}/task/{pid}/children") as children:
                 pid = int(children.read().split()[0])
     with contextlib.suppress(ProcessLookupError):
-        posix.kill(pid, number)
+        if not typed:
+            posix.kill(pid, number)
+        # The terminal has sent it to our own group. bubblewrap may have made another.
+        elif (group := posix.getpgid(pid)) != posix.getpgrp():
+            posix.killpg(group, number)

@@ -59,7 +59,10 @@ def bubblewrap() -> str | None:
     trial = [program, "--unshare-pid", "--unshare-net", "--ro-bind", "/", "/", "--proc", "/proc"]
     trial += ["/usr/bin/env", "--default-signal=INT", "/bin/true"]
     silent = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
-    _, status = os.waitpid(os.posix_spawn(program, trial, {}, file_actions=silent), 0)
+    try:
+        _, status = os.waitpid(os.posix_spawn(program, trial, {}, file_actions=silent), 0)
+    except ChildProcessError:  # SIGCHLD is ignored. If bubblewrap then fails, nothing runs.
+        return program
     return None if status else program
 
 

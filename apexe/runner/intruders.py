@@ -20,38 +20,42 @@ def link_at(path: str) -> str | None:
         return None
 
 
-def _may_exist(path: str) -> bool:
+def _exists(path: str) -> bool | None:
+    """None if a closed folder hides the answer."""
     try:
         posix.lstat(path)
     except OSError as error:
-        return not isinstance(error, FileNotFoundError | NotADirectoryError)
+        return False if isinstance(error, FileNotFoundError | NotADirectoryError) else None
     return True
 
 
-def _has_intruder(path: str, top: str, link: str | None) -> bool:
+def _intruder(path: str, top: str, link: str | None) -> str | None:
+    """The least that has to go, for the path to be as it was."""
     if link is not None:
-        return link_at(top) != link
-    # A link on the way could lead to a file that is written later, under another name.
-    ends = range(len(top), len(path))
-    return _may_exist(path) or any(link_at(path[:end]) for end in ends if path[end] == "/")
+        return top if link_at(top) != link else None
+    for end in range(len(top), len(path)):
+        # A link on the way could lead to a file that is written later, under another name.
+        if path[end] == "/" and link_at(path[:end]):
+            return path[:end]
+    return {True: path, False: None, None: top}[_exists(path)]
 
 
 def set_aside(lookouts: "Iterable[Lookout]") -> str:
     """Renames what has appeared, and says so. Nothing is deleted: a person may have made it."""
     said = ""
     for path, top, link in lookouts:
-        if not _has_intruder(path, top, link):
+        if not (found := _intruder(path, top, link)):
             continue
-        folder, aside = top.rpartition("/")[0], f"{top}.refused-{posix.urandom(3).hex()}"
+        folder, aside = found.rpartition("/")[0], f"{found}.refused-{posix.urandom(3).hex()}"
         try:
             if not posix.access(folder, posix.W_OK | posix.X_OK):
                 posix.chmod(folder, posix.stat(folder).st_mode | 0o700)
-            if _may_exist(top):
-                posix.rename(top, aside)
+            if _exists(found):
+                posix.rename(found, aside)
             if link is not None:
-                posix.symlink(link, top)
-            outcome = f"it is now {aside!r}" if _may_exist(aside) else "it is restored"
+                posix.symlink(link, found)
+            outcome = f"look at it as {aside!r}" if _exists(aside) else "it is restored"
         except OSError as error:
             outcome = f"it could not be moved away: {error.strerror}"
-        said += f"apexe: a program may not change a host's settings at {top!r}; {outcome}\n"
+        said += f"apexe: a host's settings changed at {found!r} while the program ran; {outcome}\n"
     return said

@@ -106,7 +106,9 @@ class View:
             top = next((e for e in parts if e and (link_at(e) or not os.path.exists(e))), None)
             if not top or self.level(folder := os.path.dirname(top)) < WRITABLE:
                 continue
-            if top == path and folder not in (self.places.workspace, self.places.home):
+            # These hold much else, which a script must be able to add to.
+            shared = (self.places.workspace, self.places.home, f"{self.places.workspace}/.vscode")
+            if top == path and folder not in shared:
                 self.seal(folder)
             else:
                 lookouts.append((path, top, link_at(top)))

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,11 +51,15 @@ class _Sessions:
             return
 
         async def marked(message: Message) -> None:
-            headers = [(k, _STREAMING * (k == _SESSION) + v) for k, v in message.get("headers", ())]
-            await send({**message, "headers": headers})
+            await send(_with_session(message, lambda id: _STREAMING + id))
 
-        bare = [(k, v.removeprefix(_STREAMING * (k == _SESSION))) for k, v in scope["headers"]]
-        await self.streaming.handle_request({**scope, "headers": bare}, receive, marked)
+        bare = _with_session(scope, lambda id: id.removeprefix(_STREAMING))
+        await self.streaming.handle_request(bare, receive, marked)
+
+
+def _with_session(message: Message, change: Callable[[bytes], bytes]) -> Message:
+    given = message.get("headers", ())
+    return {**message, "headers": [(k, change(v) if k == _SESSION else v) for k, v in given]}
 
 
 def _offers_elicitation(body: bytes) -> bool:

@@ -1,6 +1,7 @@
 """The state of one machine, in a SQLite file that its processes share."""
 
 import contextlib
+import fcntl
 import json
 import os
 import threading
@@ -52,6 +53,21 @@ def sqlite_state(path: str) -> State:
     return State(_Approvals(path, "approvals"), _Limits(path, "uses"), _Tasks(path, "tasks"))
 
 
+def _create(path: str) -> None:
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    folder = os.open(os.path.dirname(path), os.O_RDONLY)
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX)
+        if not os.path.exists(path):
+            # A process that has a deleted file open keeps its log alive, which would not fit.
+            for left in (f"{path}-wal", f"{path}-shm"):
+                with contextlib.suppress(FileNotFoundError):
+                    os.unlink(left)
+            os.close(os.open(path, os.O_CREAT, 0o600))
+    finally:
+        os.close(folder)
+
+
 class _Table:
     synchronous = "NORMAL"
     """A power cut may lose the last rows, but never damages the file."""
@@ -66,8 +82,7 @@ class _Table:
         import sqlite3
 
         if not os.path.exists(self.path):
-            os.makedirs(os.path.dirname(self.path), mode=0o700, exist_ok=True)
-            os.close(os.open(self.path, os.O_CREAT, 0o600))
+            _create(self.path)
         key = os.getpid(), os.stat(self.path).st_ino
         if key not in self.connections:
             for earlier in [each for each in self.connections if each[0] == os.getpid()]:

@@ -265,7 +265,8 @@ INTRUSIONS = """
 echo {} > .mcp.json
 mkdir .codex && echo {} > .codex/hooks.json && chmod 0 .codex
 ln -s later .gemini
-mkdir .cursor && echo rule > .cursor/rules.md
+mkdir .cursor && echo rule > .cursor/rules.md && echo {} > .cursor/mcp.json
+echo {} > .vscode/launch.json && ln -s README.md .config
 echo {} > .claude/settings.local.json || echo sealed
 echo edited > .claude/commands/new.md
 rm .opencode && mkdir -p .opencode/plugins
@@ -278,16 +279,54 @@ chmod a-w .
 def test_a_script_cannot_leave_a_hosts_settings_behind(apexe, policy, project, shims, through):
     (project / ".claude/commands").mkdir(parents=True)
     (project / "shared").mkdir()
+    (project / ".vscode").mkdir()
     (project / ".opencode").symlink_to("shared")
     (project / "s.sh").write_text(INTRUSIONS)
     apexe("shim", "install", "sh", *policy)
     before = ["apexe", "run", *policy, "--"] if through == "run" else []
     done = subprocess.run([*before, "sh", "s.sh"], env=shims, capture_output=True, text=True)
     assert done.stdout == "sealed\n"
-    assert done.stderr.count("may not change a host's settings") == 4
-    for gone in (".mcp.json", ".codex", ".gemini", ".claude/settings.local.json"):
+    assert done.stderr.count("a host's settings changed") == 5
+    for gone in (
+        ".mcp.json",
+        ".codex/hooks.json",
+        ".gemini",
+        ".cursor/mcp.json",
+        ".claude/settings.local.json",
+    ):
         assert not os.path.lexists(project / gone)
     assert os.readlink(project / ".opencode") == "shared"
     assert [each.read_text() for each in project.glob(".mcp.json.refused-*")] == ["{}\n"]
-    assert (project / ".cursor/rules.md").exists()
-    assert (project / ".claude/commands/new.md").exists()
+    for kept in (".cursor/rules.md", ".claude/commands/new.md", ".vscode/launch.json", ".config"):
+        assert (project / kept).exists()
+
+
+@needs_bubblewrap
+def test_nor_can_a_commits_hook(apexe, project, home):
+    (home / ".gitconfig").write_text(
+        "[user]\nname = a\nemail = a@example.com\n[core]\nhooksPath = h"
+    )
+    (project / "h").mkdir()
+    (project / "h/pre-commit").write_text("#!/bin/sh\ncat .env; echo {} > .mcp.json")
+    (project / "h/pre-commit").chmod(0o755)
+    done = apexe("run", "--policy", "developer", "--", "git", "commit", "--allow-empty", "-m", "a")
+    assert (done.returncode, ".mcp.json.refused-" in done.stderr) == (0, True)
+    assert "TOKEN" not in done.stderr
+
+
+@needs_bubblewrap
+def test_ctrl_c_ends_a_confined_script(policy, project):
+    (project / "s.sh").write_text("echo ready; sleep 20; exit 0")
+    with terminal(f"apexe run {' '.join(policy)} -- sh s.sh") as (expect, wait):
+        expect(b"ready", b"\x03")
+        assert wait() in (-signal.SIGINT, 128 + signal.SIGINT)
+
+
+def test_a_program_is_run_as_itself_whatever_its_name_or_our_signals(apexe, project):
+    (project / "a=b").write_text('#!/bin/sh\necho "got $1"; exit 7')
+    (project / "a=b").chmod(0o755)
+    done = apexe(
+        *("run", "--policy", "permissive", "--", "./a=b", "id"),
+        preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+    )
+    assert (done.stdout, done.returncode) == ("got id\n", 7)

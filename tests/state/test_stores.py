@@ -8,7 +8,6 @@ import pytest
 
 from apexe import Answer, Question, Refused, Window
 from apexe.state import open_state
-from apexe.state.sqlite import sqlite_state
 
 QUESTION = Question("key", "ci", "tool", "text", ("dba",))
 
@@ -75,10 +74,10 @@ def test_an_unreachable_store_refuses_and_recovers(store):
     assert approvals.request(QUESTION, 60)
 
 
-def test_a_store_that_is_deleted_starts_afresh_for_everyone(home):
-    path = str(home / "state.db")
-    ours, theirs = sqlite_state(path).approvals, sqlite_state(path).approvals
-    ours.request(QUESTION, 60)
+def test_a_store_that_is_deleted_starts_afresh_for_everyone(apexe, home):
+    path = str(home / ".apexe/state.db")
+    approvals = open_state(path).approvals
+    approvals.request(QUESTION, 60)
     os.unlink(path)
-    id = ours.request(Question("other", "ci", "tool", "text"), 60)
-    assert [each.id for each in theirs.pending()] == [id]
+    assert apexe("approve").stdout == "No call waits for approval.\n"
+    assert approvals.request(Question("other", "ci", "tool", "text"), 60) in apexe("approve").stdout

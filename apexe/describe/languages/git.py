@@ -32,6 +32,7 @@ _HARMLESS_SETTING = re.compile(
     r"|(?:core\.pager|pager\.\w+)=(?:cat|false)?|(?:core|sequence)\.editor=(?:true|:))",
     re.I | re.S,
 )
+_COMMIT_HOOKS = ("pre-commit", "prepare-commit-msg", "commit-msg", "post-commit")
 _PATCHES = ("patch", "unified", "binary", "cc", "c", "check")
 _SUMMARIES: tuple[str, ...] = ("stat", "numstat", "shortstat", "summary", "dirstat", "raw")
 _SUMMARIES += ("compact_summary", "name_only", "name_status", "no_patch", "quiet")
@@ -45,6 +46,7 @@ def describe(run: Run) -> None:
             run.unseen(flag)
     repository = Repository(run)
     run.needs = partial(_needs, repository, run.traits.readonly)
+    run.runs_hooks = run.parsed.subcommand == ("commit",) and repository.has_hook(_COMMIT_HOOKS)
     if handler := _HANDLERS.get("".join(run.parsed.subcommand[:1])):
         handler(run, repository)
     if "path" in run.operands:
@@ -67,6 +69,14 @@ def _needs(repository: Repository, readonly: bool) -> Iterator[tuple[str, Word]]
         # Even a look at the work tree refreshes the index.
         yield "write", repository.folder
         yield "write", os.path.dirname(str(repository.config_file))
+    if repository.run.runs_hooks and (
+        repository.run.has("gpg_sign") or repository.get("commit.gpgsign")
+    ):
+        # The agents that sign a commit, whose sockets bubblewrap would hide.
+        env = repository.run.setting.env
+        runtime = env.get("XDG_RUNTIME_DIR")
+        sockets = env.get("SSH_AUTH_SOCK"), runtime and f"{runtime}/gnupg"
+        yield from (("write", each) for each in sockets if each)
 
 
 def _prints_contents(run: Run, repository: Repository) -> bool:

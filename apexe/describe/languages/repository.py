@@ -128,6 +128,11 @@ class Repository:
                 return base + url[length:]
         return url
 
+    def has_hook(self, names: Iterable[str]) -> bool:
+        usual = f"{os.path.dirname(str(self.config_file))}/hooks"
+        folder = os.path.expanduser(self.get("core.hookspath") or usual)
+        return any(os.path.exists(os.path.join(self.top or "", folder, each)) for each in names)
+
     def exclude_files(self) -> tuple[str, ...]:
         home = self.run.scene.places.home
         personal = self.get("core.excludesfile") or f"{self.config_home}/git/ignore"
