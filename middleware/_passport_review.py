@@ -207,6 +207,7 @@ class Review:
             raise refusal("missing_file_path", f"{effect} is not known before it runs")
         allowed = [*self.paths("allowed_paths")] if self.allowlist("allowed_paths") else []
         blocked = [*self.paths("blocked_paths")]
+        from_git = effect.by is not None and effect.by.entry == "git"
         for path, written in effect.paths():
             for name in filter(None, (path, written)):
                 patterns = self.limits.get("blocked_patterns", [])
@@ -216,6 +217,9 @@ class Review:
                     raise refusal("blocked_pattern", f"{name} is blocked")
                 if any(fits(name) for fits in blocked):
                     raise refusal("path_blocked", f"{name} is in `blocked_paths`")
+            # What git prints is listed under a common folder, which it does not read.
+            if from_git and effect.guessed and effect.entries and path == effect.subject:
+                continue
             if allowed and not any(fits(path) for fits in allowed):
                 raise refusal("path_not_allowed", f"{path} is not in `allowed_paths`")
             if self.limits and effect.kind != "delete" and not os.path.isdir(path):

@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -169,6 +170,20 @@ def code(engine, tool, value):
 def test_limits(load, passport, pack, limits, tool, codes):
     engine = load(passport(pack, limits))
     assert {value: code(engine, tool, value) for value in codes} == codes
+
+
+def test_git_may_print_files_from_several_allowed_folders(load, passport, project, home):
+    text = passport(READ, {"allowed_paths": ["src", "docs"]})
+    content = json.loads((home / "passport.json").read_text("utf-8-sig"))
+    content["capabilities"].append({"id": COMMAND})
+    (home / "passport.json").write_text(json.dumps(content))
+    (project / "docs").mkdir()
+    (project / "docs/a.md").touch()
+    engine, codes = load(text), []
+    for paths in (["src", "docs"], ["README.md"]):
+        subprocess.run(["git", "add", *paths], check=True)
+        codes.append(code(engine, "Bash", "git diff --cached"))
+    assert codes == ["", "path_not_allowed"]
 
 
 def test_status_is_a_kill_switch_and_the_file_is_guarded(load, passport, home):
