@@ -15,15 +15,16 @@ ANY_NAME = "*"
 """Among a variable's origins, it stands for more than are worth listing."""
 
 _TRAITS = Traits(readonly=True, idempotent=True)
-_NAMED = re.compile(r"\^?(\w{2,}=?)")
-_PLAIN_SEARCH = {
-    "ignore_case",
-    "extended_regexp",
-    "fixed_strings",
-    "regexp",
-    "line_number",
-    "color",
+_NAMED = re.compile(r"\^?\w{2,}=?(?:\.\*)?")
+_GROUP = re.compile(r"(\^?)(\\?)\(([\w=]+(?:\2\|[\w=]+)*)\2\)(\w*=?)")
+_PLAIN_SEARCH = {"ignore_case", "extended_regexp", "fixed_strings", "regexp", "word_regexp"}
+_PLAIN_SEARCH |= {"line_number", "color"}
+_NAMES_ONLY = {
+    "sed": r"(?:-[eE]\0)?s/=\.\*\$?/[\w =<>*.\[\]()-]*/g?",
+    "awk": r"-F\0?=\0\{ ?print \$1 ?\}",
+    "grep": r"-E?oE?\0\^\[(?:\^=|(?:A-Z|a-z|0-9|_)+)\][*+]",
 }
+"""The arguments, between null characters, with which a filter drops each line's value."""
 
 
 def reveal(names: Iterable[Word], scene: Scene) -> None:
@@ -70,6 +71,11 @@ def may_print_arguments(effects: Sequence[Effect]) -> bool:
     return last.known and not (last.traits.open_world or _only_tests(last))
 
 
+def may_fetch_secret(effects: Sequence[Effect]) -> bool:
+    """As in `TOKEN=$(gh auth token)`, where the variable's name is the only sign of a secret."""
+    return any(run.traits.open_world or not run.known for run in _runs(effects))
+
+
 def _only_tests(run: RunEffect) -> bool:
     """Any other use of `test` may complain, and quote its operand."""
     if run.entry != "test" or run.subject not in ("test", "[") or len(run.operands) > 20:
@@ -81,19 +87,19 @@ def _only_tests(run: RunEffect) -> bool:
     return bool(re.fullmatch(rf"{check}(?: -[ao] {check})*(?: \])?", shape))
 
 
-def withhold(scene: Scene, span: slice, reader: Sequence[Effect], env: Mapping[str, str]) -> None:
+def withhold(
+    scene: Scene, span: slice, readers: Sequence[Sequence[Effect]], env: Mapping[str, str]
+) -> None:
     """Take back the variables that one command prints, and that get no further.
 
-    `span` is where its effects are. It prints into the command with the effects `reader`.
+    `span` is where its effects are. `readers` has those of each command down the pipeline.
     """
     effects = scene.effects[span]
-    if len(effects) < 2:
-        return
-    sources, readers = _runs(effects), _runs(reader)
-    if not (len(sources) == len(readers) == 1 and readers[0].known and _prints_quietly(sources[0])):
+    sources = _runs(effects)
+    if len(effects) < 2 or len(sources) != 1 or not _prints_quietly(sources[0]):
         return
     whole = sources[0].entry in ("env", "printenv") and not sources[0].operands
-    passing = _passing(readers[0], env if whole and not scene.copies else None)
+    passing = _passing(readers, env if whole and not scene.copies else None)
     if passing is not None:
         # What comes before the run was shown in an error, while its words were expanded.
         ran = effects.index(sources[0])
@@ -113,24 +119,61 @@ def _prints_quietly(run: RunEffect) -> bool:
     return run.entry in ("echo", "printenv") or (run.entry == "env" and not run.words[1:])
 
 
-def _passing(reader: RunEffect, env: Mapping[str, str] | None) -> list[str] | None:
+def _passing(
+    readers: Sequence[Sequence[Effect]], env: Mapping[str, str] | None
+) -> list[str] | None:
     """The variables that get through, if not all do. `env` is given if all of it is the input."""
-    flags = reader.flags
-    counts = reader.entry == "wc" and "files0_from" not in flags
-    searches = reader.entry == "grep" and "patterns_from" not in flags
-    if counts or reader.traits.open_world or (searches and flags.keys() & {"quiet", "count"}):
+    passing = None
+    for runs in map(_runs, readers):
+        if len(runs) != 1 or not (reader := runs[0]).known:
+            break
+        if _absorbs(reader):
+            return []
+        if env is None:
+            break
+        if _keeps_names_only(reader):
+            # The later lines of a value pass for names.
+            return [name for name, value in env.items() if "\n" in value]
+        if texts := _searched_for(reader):
+            if passing is None:
+                fold = str.upper if "ignore_case" in reader.flags else str
+                env = {
+                    name: value
+                    for name, value in env.items()
+                    if any(fold(text) in fold(f"\n{name}={value}") for text in texts)
+                }
+                # The agent's shell may have more variables, so what it looks for counts as a name.
+                passing = [*env, *(text.strip("\n=").upper() for text in texts)]
+        elif reader.entry != "sort" or reader.flags.keys() - {"unique", "reverse"}:
+            break
+    return passing
+
+
+def _absorbs(reader: RunEffect) -> bool:
+    flags = reader.flags.keys()
+    if reader.entry == "grep":
+        return "patterns_from" not in flags and bool(flags & {"quiet", "count"})
+    return reader.traits.open_world or (reader.entry == "wc" and "files0_from" not in flags)
+
+
+def _keeps_names_only(reader: RunEffect) -> bool:
+    if reader.entry == "cut":
+        return reader.flags == {"delimiter": ("=",), "fields": ("1",)}
+    words = reader.words[1:]
+    script = _NAMES_ONLY.get(reader.entry or "")
+    plain = [each for each in words if isinstance(each, str)]
+    return bool(script and len(plain) == len(words) and re.fullmatch(script, "\0".join(plain)))
+
+
+def _searched_for(reader: RunEffect) -> list[str]:
+    """Texts of which each line that it prints has one. A line break stands for a line's start."""
+    if reader.entry not in ("grep", "rg") or reader.flags.keys() - _PLAIN_SEARCH:
         return []
-    if env is None:
-        return None
-    if reader.entry == "cut" and flags == {"delimiter": ("=",), "fields": ("1",)}:
-        return [name for name, value in env.items() if "\n" in value]
-    if not (searches and flags.keys() <= _PLAIN_SEARCH):
-        return None
-    patterns = flags.get("regexp") or reader.operands[:1]
-    pieces = [piece for each in patterns for piece in re.split(r"\\?\|", str(each))]
-    texts = [found[1].upper() for found in map(_NAMED.fullmatch, pieces) if found]
-    if len(texts) < len(pieces):
-        return None
-    # The agent's shell may have more variables than we do, so what it looks for counts as a name.
-    fitting = (name for name in env for text in texts if text in f"{name}={env[name]}".upper())
-    return [*fitting, *(text.rstrip("=") for text in texts)]
+    pieces = []
+    for pattern in map(str, reader.flags.get("regexp") or reader.operands[:1]):
+        group = _GROUP.fullmatch(pattern)
+        start, _, choices, end = group.groups() if group else ("", "", pattern, "")
+        pieces += [start + each + end for each in re.split(r"\\?\|", choices)]
+    if not all(map(_NAMED.fullmatch, pieces)):
+        return []
+    return [each.removesuffix(".*").replace("^", "\n") for each in pieces]

@@ -33,6 +33,22 @@ VERDICTS = {
         env | grep -E '^PATH=|^NODE'
         env | grep -c TOKEN
         env | cut -d= -f1 | sort
+        env 2>/dev/null | sort | grep -i proxy
+        env | grep -E '^(API|NODE)_URL='
+        env | grep '^\(GOBIN\|PATH=\)'
+        env | grep '^real.*'
+        env | grep -w REAL
+        env | rg PYTHON
+        env | grep TOKEN | wc -l
+        env | grep -i token | sed 's/=.*/=<set>/'
+        env | awk -F= '{print $1}'
+        env | grep -o '^[^=]*'
+        SORT_KEY=$(head -1 README.md); echo $SORT_KEY
+        for S3_KEY in $(cat README.md); do echo $S3_KEY; done
+        while read -r TOKEN; do echo $TOKEN; done < README.md
+        echo $TOKEN_LIMIT $USE_AUTH
+        jq '{name, env} | .k8s2env' README.md
+        jq '"env: \(.env)"' README.md
         declare -p PATH; declare -f; export A=1; set -e
         jq -n 'env.HOME, $ENV.NODE_ENV'
         jq '{env: .env, a: "env"}' README.md
@@ -82,6 +98,20 @@ VERDICTS = {
         env | grep -i password
         env | grep API
         env | grep real
+        env | grep -i REAL
+        env | sort | grep -E '^(API|NODE)_'
+        env | grep TOKEN >&2 | wc -l
+        env | grep TOKEN | tee out | wc -l
+        env | grep TOKEN | sed 's/=.*/&/'
+        [ -z "$DB_PASSWORD" ] && DB_PASSWORD=$(cat README.md); echo $DB_PASSWORD
+        DB_PASSWORD=$(cat README.md) ls; echo $DB_PASSWORD
+        DB_PASSWORD+=$(cat README.md); echo $DB_PASSWORD
+        DB_PASSWORD=${DB_PASSWORD:-x}; echo $DB_PASSWORD
+        (DB_PASSWORD=$(cat README.md)); echo $DB_PASSWORD
+        f() { local DB_PASSWORD; DB_PASSWORD=$(cat README.md); }; f; echo $DB_PASSWORD
+        for DB_PASSWORD in $(cat README.md); do :; done; echo $DB_PASSWORD
+        IFS= DB_PASSWORD=x read DB_PASSWORD; echo $DB_PASSWORD
+        TOKEN=$(curl localhost/login); echo $TOKEN
         jq -n env.API_TOKEN
         jq -n '$ENV["API_TOKEN"]'
         yq -n 'strenv(API_TOKEN)'
@@ -95,6 +125,11 @@ VERDICTS = {
         env
         env -0 -u A B=1
         env | sort
+        env | sort -o out | grep PATH
+        env | sort >&2 | grep PATH
+        env | grep -E '(PATH|)'
+        env | sed -e p -e 's/=.*//'
+        env | awk -F= '{print $2}'
         env | grep -v PATH
         env | grep .
         env | grep -A99 PATH
@@ -107,6 +142,7 @@ VERDICTS = {
         declare -p
         typeset -x
         jq -n env
+        jq -n '[1, env, 2]'
         jq -n '$ENV | tojson'
         jq -n '"\(env)"'
         awk 'BEGIN { for (k in ENVIRON) print ENVIRON[k] }'

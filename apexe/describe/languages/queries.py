@@ -9,11 +9,11 @@ from apexe.describe.run import Run
 from apexe.describe.words import alternatives, stand_in
 
 _VARIABLE = (
-    r"(?:\$\s*ENV|(?<![A-Za-z_.$])(?:env|strenv|envsubst))\b(?![\w/.-]{0,99}\.ya?ml$)"
+    r'(?:\$\s*ENV|(?<![\w.$"])(?:env|strenv|envsubst))\b(?![\w/.-]{0,99}\.ya?ml$)'
     r'(?:\.([A-Za-z_]\w*)|\.?\["(\w+)"\]|\((\w+)\))?'
 )
 _ANYWHERE = re.compile(rf"({_VARIABLE})")
-_OUTSIDE_STRINGS = re.compile(rf'"[^"]*"|[{{,]\s*env\s*:|({_VARIABLE})')
+_OUTSIDE_STRINGS = re.compile(rf'"[^"]*"|[{{,]\s*env\s*:|\{{[\w\s,]*\}}|({_VARIABLE})')
 
 
 def jq(run: Run) -> None:

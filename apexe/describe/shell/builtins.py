@@ -205,6 +205,8 @@ class Builtin:
                 line = replace(line, many=False)
         for name in names:
             self.assign(name, line)
+            if flags.keys() <= {"r", "d"} and name not in self.setting.assigned:
+                self.state = self.state.own(str(name))
         for name in flags.get("a", ()):
             self.assign(name, (ANY_WORDS,))
 

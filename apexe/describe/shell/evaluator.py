@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from apexe.core.effects import UNKNOWN, Unknown, Word
@@ -17,7 +18,7 @@ from apexe.describe.shell.nodes import Assignment, Node, Parts
 from apexe.describe.shell.parser import parse
 from apexe.describe.shell.redirections import may_fail, redirect
 from apexe.describe.shell.state import ARGUMENTS, State, Value, merge
-from apexe.describe.variables import may_print_arguments, withhold
+from apexe.describe.variables import may_fetch_secret, may_print_arguments, withhold
 from apexe.describe.words import (
     ANY_WORDS,
     NUMBER,
@@ -31,6 +32,7 @@ _LOCALS = {"local", "declare", "typeset"}
 _NUMERIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 _MAX_UNROLLED = 200
 _MAX_ROUNDS = 6
+_SILENCED = nodes.Redirect(">", [nodes.Literal("/dev/null", False)], "2")
 
 
 def describe_shell(
@@ -169,9 +171,15 @@ class _Evaluator:
         starts.append(len(self.scene.effects))
         ok, failed = self.run(last, state)
         self.stdin = outer
-        if heads and _is_plain(heads[0], state) and isinstance(node.nodes[1], nodes.Simple):
-            reader = self.scene.effects[starts[1] : starts[2] if len(starts) > 2 else None]
-            withhold(self.scene, slice(starts[0], starts[1]), reader, self.env)
+        if heads and _is_plain(heads[0], state):
+            spans = [*starts, len(self.scene.effects)]
+            readers = []
+            for each, (start, end) in zip(node.nodes[1:], pairwise(spans[1:]), strict=True):
+                if isinstance(each, nodes.Simple):
+                    readers.append(self.scene.effects[start:end])
+                if not _is_plain(each, state):
+                    break
+            withhold(self.scene, slice(*spans[:2]), readers, self.env)
         if heads:
             # The last command runs in a subshell in bash, and in the shell itself in zsh.
             ok = failed = merge(state, ok, failed)
@@ -260,9 +268,7 @@ class _Evaluator:
             else:
                 one = replace(word, many=False, prefix="" if word.many else word.prefix)
                 one = NUMBER if one == PRINTED_NUMBER else one
-                end, _ = self.repeat(
-                    node.body, state, partial(State.assign, name=node.name, value=one)
-                )
+                end, _ = self.repeat(node.body, state, partial(_bind, node.name, one))
             state = end or state
         end = merge(state, exits)
         return end, end
@@ -320,7 +326,11 @@ class _Evaluator:
         stdin, diverted = redirect(node.redirects, expander, self.stdin)
         before = expander.state
         for assignment in node.assignments:
+            start = len(self.scene.effects)
             assign(assignment, expander)
+            replaces = not (words or assignment.appends or assignment.index is not None)
+            if replaces and not may_fetch_secret(self.scene.effects[start:]):
+                expander.state = expander.state.own(assignment.name)
         if not words:
             expander.show(expander.used)
             self.outputs += [UNKNOWN] * bool(node.redirects)
@@ -413,10 +423,14 @@ class _Evaluator:
             self.scene.run_unknown()
 
 
+def _bind(name: str, value: Word, state: State) -> State:
+    return state.assign(name, value).own(name)
+
+
 def _is_plain(node: Node, state: State) -> bool:
     """Whether it is one program, which prints only to standard output."""
     untraced = "xtrace" not in state.options and not state.functions
-    return untraced and isinstance(node, nodes.Simple) and not node.redirects
+    return untraced and isinstance(node, nodes.Simple) and node.redirects in ([], [_SILENCED])
 
 
 _ALWAYS_HEEDED = (

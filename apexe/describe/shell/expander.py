@@ -82,8 +82,9 @@ class Expander:
             isinstance(each, Unknown) and each.among is None and each.like is None
             for each in (value if isinstance(value, tuple) else [value])
         )
-        own = unseen and name not in INHERITED and (name.isupper() or name in self.env)
-        return {*[name] * own, *self.scene.copies.get(name, ())}
+        exported = name in self.env or (name.isupper() and not self.state.owns(name))
+        inherited = unseen and exported and name not in INHERITED
+        return {*[name] * inherited, *self.scene.copies.get(name, ())}
 
     def copy_to(self, name: str, used: set[str]) -> None:
         if used:

@@ -30,6 +30,14 @@ class State:
         variables = {**self.variables, name: value}
         return State(self.folders, variables, self.exported, self.functions, self.options)
 
+    def own(self, name: str) -> "State":
+        """Note that the call has replaced whatever the environment had under this name."""
+        unseen = name.isupper() and not isinstance(self.variables.get(name), str)
+        return self.assign(f"own {name}", "") if unseen else self
+
+    def owns(self, name: str) -> bool:
+        return self.variables.get(f"own {name}") == ""
+
     def switch_on(self, *options: str) -> "State":
         return replace(self, options=self.options.union(options))
 
