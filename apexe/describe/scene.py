@@ -11,6 +11,7 @@ from apexe.core.effects import Effect, RunEffect, Word
 from apexe.describe.words import either
 
 if TYPE_CHECKING:
+    from apexe.describe.languages.git_index import Index
     from apexe.describe.run import Run
 
 
@@ -75,6 +76,8 @@ class Scene:
     """For each variable that the call sets, those whose values may have gone into it."""
     git_changes: list["Run"] = field(default_factory=list)
     """The git commands so far that may change what a later one prints."""
+    git_indexes: dict[str, "Index"] = field(default_factory=dict)
+    """By path, so that a call reads and compares each only once."""
 
     def switch(self, key: str, choice: Word) -> None:
         self.switched[key] = either(self.switched.get(key, choice), choice)

@@ -10,7 +10,10 @@ import subprocess
 import pytest
 
 from apexe import Engine
+from apexe.describe.command import describe_command
 from apexe.describe.languages import git_objects
+from apexe.describe.languages.git_index import Index
+from apexe.describe.scene import Budget, Scene, Setting
 
 SECRET = "not-a-real-token"
 HISTORY = f"""
@@ -74,6 +77,20 @@ git commit -am next && git show
 git commit -m next && git diff HEAD~1
 git switch -c other && git diff
 git stash && git stash show -p
+git diff master...HEAD || git diff main...HEAD
+git show deadbeef
+git log -p -1 nowhere
+cd src && git diff :/
+git diff HEAD~3 ':(top)src'
+git switch -c other && git diff main
+git branch backup && git tag v2 && git diff main
+git reset && git diff
+git reset --soft HEAD~1 && git diff --cached
+git restore --staged . && git diff
+git switch topic && git diff main
+git merge main; git diff
+git stash; git stash pop; git diff
+git stash pop; git diff HEAD
 """
 LEAKING = """
 git add -A && git diff --cached
@@ -92,6 +109,15 @@ while git diff --cached --exit-code -- ':!README.md'; do git add -A; done
 git rm --cached .npmrc && git diff --cached
 git update-ref -d HEAD && git diff --cached
 git commit -m next && git show HEAD~3
+git reset --soft HEAD~3 && git diff --cached
+git reset HEAD~3 && git diff
+git reset --soft HEAD~1 && git reset --soft HEAD~2 && git diff --cached
+git reset --soft HEAD~1 && git diff HEAD~2
+git reset --soft HEAD~1 && git show HEAD~1
+git checkout --orphan new && git diff --cached
+git branch old v1 && git show old
+git tag main v1 && git show main
+git rm --cached .npmrc && git commit -m out && git restore -S -s v1 . && git diff --cached
 git diff HEAD~3
 git diff v1 HEAD~3
 git diff HEAD~2^!
@@ -109,6 +135,14 @@ git show HEAD~3..HEAD
 cd src && git show v1
 git show v1 -- tests
 git show KEY
+git show --stat KEY
+git diff KEY README.md
+cd src && git grep token :/
+cd src && git grep token ':/*.key'
+git grep token ':(glob)**'
+git grep token '*[:y]'
+git log -p ':(icase).NPMRC'
+git reset --soft v1 && git commit --amend --dry-run -v
 git show HEAD KEY
 git cat-file -p OLD
 git log -p
@@ -144,7 +178,7 @@ def judge(project):
     return lambda text: engine.check("Bash", {"command": text})
 
 
-@pytest.mark.parametrize("version", [2, 4])
+@pytest.mark.parametrize("version", ["2", "4 --split-index"])
 @pytest.mark.parametrize("leaks", [False, True])
 def test_the_verdict_follows_what_git_prints(judge, project, tmp_path, leaks, version):
     run(f"git update-index --index-version {version}")
@@ -180,6 +214,49 @@ def test_a_refusal_names_a_way_out_that_works(judge, change, command):
         assert "diff --git" in printed and SECRET not in printed
 
 
+def test_amending_shows_the_commit_that_it_replaces(judge):
+    run("echo more >> .npmrc; git commit -am key")
+    assert SECRET in run("git commit --amend --dry-run -v")
+    assert judge("git commit --amend --dry-run -v").verdict == "deny"
+
+
+def test_a_file_is_not_ignored_if_the_call_changes_what_is(judge):
+    run("echo .env > .gitignore")
+    verdicts = [
+        judge(f"{first}; git add -A; git diff --cached").verdict
+        for first in ("ls", "rm .gitignore", "echo '!.env' >> .gitignore")
+    ]
+    assert verdicts == ["allow", "deny", "deny"]
+
+
+def test_a_shim_is_never_asked(judge, tmp_path, monkeypatch):
+    for name in ("shims", "bin"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "bin/git").symlink_to(shutil.which("git"))
+    (tmp_path / "shims/git").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "shims/git").chmod(0o755)
+    monkeypatch.setattr(os, "defpath", f"{tmp_path}/shims")
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin")
+    assert judge("git show").verdict == "allow"
+
+
+def test_a_call_compares_each_file_once(judge, project):
+    for number in range(100):
+        (project / f"f{number}").touch()
+    run("git add f*")
+    engine = Engine.load("developer")
+    scene = Scene(engine.catalog, engine.places, Budget(entries=300))
+    for _ in range(5):
+        describe_command(["git", "diff"], Setting(str(project), {}), scene)
+    printed = [each.entries for each in scene.effects if each.kind == "read"]
+    assert printed == [("app.py",)] * 5
+
+
+def test_with_no_stash_nothing_is_shown(judge):
+    run("git stash drop")
+    assert judge("git stash show -p").verdict == "allow"
+
+
 def test_a_stash_of_untracked_files_shows_them_only_if_asked(judge):
     run("git stash -u")
     assert [judge(f"git stash show {flag}").verdict for flag in ("", "-p", "-up")] == [
@@ -205,7 +282,33 @@ def test_past_the_newest_commits_every_tracked_file_counts(judge, monkeypatch):
     assert [judge(f"git log -p {rest}").verdict for rest in ("", "-- src")] == ["deny", "allow"]
 
 
-@pytest.mark.parametrize("damage", ["git update-index --split-index", "truncate -s 99 .git/index"])
+@pytest.mark.parametrize("version", [2, 4])
+def test_a_split_index_is_read_as_git_reads_it(project, version):
+    for number in range(300):
+        (project / f"f{number:03}").write_text("a")
+    run("git config splitIndex.maxPercentChange 100; git add f*")
+    run(f"git update-index --index-version {version} --split-index")
+    run(
+        "git rm -f f0[0-7]* f299; for f in f08* f1* f250 new; do echo $f > $f; done; git add f* new"
+    )
+    index = Index(f"{project}/.git/index", "sha1")
+    listed = [line.split() for line in run("git ls-files --stage").splitlines()]
+    assert len(listed) == 220
+    assert {name: index.blob(name) for name in index.files} == {each[3]: each[1] for each in listed}
+
+
+def test_a_small_budget_runs_out_before_a_large_index_is_read(judge, project, monkeypatch):
+    monkeypatch.delattr(Index, "load")
+    os.truncate(project / ".git/index", 10**6)
+    engine = Engine.load("developer")
+    scene = Scene(engine.catalog, engine.places, Budget(entries=2000))
+    describe_command(["git", "diff"], Setting(str(project), {}), scene)
+    assert scene.budget.exhausted
+
+
+@pytest.mark.parametrize(
+    "damage", ["git update-index --split-index; rm .git/sharedindex.*", "truncate -s 99 .git/index"]
+)
 def test_an_index_that_cannot_be_read_may_hold_anything(judge, damage):
     run(damage)
     assert judge("git diff").verdict == "ask"

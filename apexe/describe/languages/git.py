@@ -53,10 +53,11 @@ def describe(run: Run) -> None:
         ]
     if "revision" in run.operands:
         _revisions(run, repository)
-    if _prints_contents(run, repository):
+    patches = _prints_contents(run, repository)
+    if patches or _may_show_blob(run):
         from apexe.describe.languages.git_contents import read_printed
 
-        read_printed(repository)
+        read_printed(repository, only_blobs=not patches)
     if not run.traits.readonly:
         run.scene.git_changes.append(run)
 
@@ -88,6 +89,12 @@ def _prints_contents(run: Run, repository: Repository) -> bool:
         case ("add" | "restore",):
             return run.has("patch")
     return run.parsed.subcommand in (("archive",), ("format-patch",))
+
+
+def _may_show_blob(run: Run) -> bool:
+    """Given the hash of a file's contents, `git show` prints them even for a summary."""
+    hashes = (re.match(r"[0-9a-fA-F]{4}", str(word)) for word in run.parsed.operands)
+    return run.parsed.subcommand == ("show",) and any(hashes)
 
 
 def _add(run: Run, repository: Repository) -> None:

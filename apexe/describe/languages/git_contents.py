@@ -3,13 +3,15 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
-from apexe.core.effects import PathEffect, Word
+from apexe.core.effects import PathEffect, RunEffect, Word
 from apexe.core.globs import is_glob
 from apexe.describe import paths
 from apexe.describe.languages import git_objects
 from apexe.describe.languages.git_files import IN_REVISION, Pathspecs, is_exclusion, untracked_sieve
+from apexe.describe.languages.git_index import Index
 from apexe.describe.languages.git_objects import OverBudget
 from apexe.describe.languages.repository import Repository
 from apexe.describe.run import Run
@@ -25,14 +27,20 @@ _CHOOSING |= {"left_only", "right_only", "cherry", "cherry_pick", "boundary", "f
 _CHOOSING |= {"simplify_by_decoration", "follow", "pickaxe_regex", "pickaxe_all", "use_mailmap"}
 _CHOOSING |= {"full_diff", "min_parents", "max_parents"}
 _LIMITING = ("max_count", "NUM", "skip")
+_ALL_REFS = ("all", "branches", "tags", "remotes")
 _REF_MAKERS = ("fetch", "branch", "tag", "remote")
 _HARMLESS = ("push", "init", "config", "gc", "prune", "clean", "format-patch", "worktree")
 _STASHES = (("stash",), ("stash", "push"), ("stash", "save"))
+_MOVING = ("switch", "checkout", "reset", "merge")
+_PLAIN_MOVE = {"quiet", "soft", "mixed", "hard", "keep", "detach", "b", "create", "index"}
+_PLAIN_MOVE |= {"ff", "no_ff", "ff_only", "squash", "no_commit", "no_edit", "message"}
+# A whole hash is left out, since a partial clone would fetch it.
+_NAME = re.compile(r"(?![0-9a-fA-F]{40})(?:\w[\w/.-]*|stash@\{\d+\})(?:[~^]\d*)*")
 _HASH = re.compile(r"[0-9a-fA-F]{4,}")
 _ANCESTOR = re.compile(r"(?<=[\w@])(?:~(\d{0,9})|\^1?(?![\d{!@-]))")
 
 
-def read_printed(repository: Repository) -> None:
+def read_printed(repository: Repository, only_blobs: bool) -> None:
     run, top = repository.run, repository.top
     if top is None:
         run.scene.effects.append(PathEffect("read", None, guessed=True))
@@ -40,9 +48,10 @@ def read_printed(repository: Repository) -> None:
     view = _View(repository)
     try:
         view.spend(1 + 20 * len(run.scene.git_changes))
-        _VIEWS[run.parsed.subcommand[0]](view)
-        if "diff" in run.values("submodule"):
-            raise OverBudget
+        if only_blobs:
+            view.blobs()
+        else:
+            view.printed()
     except OverBudget:
         run.scene.effects.append(PathEffect("read", top, True, recursive=True, unbounded=True))
     if view.files:
@@ -65,8 +74,9 @@ def _way_out(run: Run, widened: bool) -> str:
     return "" if run.parsed.subcommand[0] == "cat-file" else hint
 
 
-def _operands(run: Run) -> tuple[list[Word], list[Word]]:
+def _operands(repository: Repository) -> tuple[list[Word], list[Word]]:
     """The revisions, and the pathspecs."""
+    run = repository.run
     words, separator = run.parsed.operands, run.parsed.separator
     if "pattern" in run.operands:
         words, separator = words[1:], separator and separator - 1
@@ -75,16 +85,31 @@ def _operands(run: Run) -> tuple[list[Word], list[Word]]:
     elif any(each.name == "path" for each in run.parsed.command.operands):
         separator = 0
     elif separator is None:
-        separator = next((n for n, word in enumerate(words) if _is_path(run, word)), len(words))
+        places = (n for n, word in enumerate(words) if _is_path(repository, word))
+        separator = next(places, len(words))
     return words[:separator], words[separator:]
 
 
-def _is_path(run: Run, word: Word) -> bool:
+def _is_path(repository: Repository, word: Word) -> bool:
     if not isinstance(word, str):
         return word.beneath is not None
-    if is_exclusion(word) or (is_glob(word) and not re.search("[:{]", word)):
+    if is_exclusion(word) or word.startswith(":("):
         return True
-    return os.path.lexists(paths.absolute(word, run.setting) or "")
+    if word.startswith(":/"):
+        return os.path.lexists(f"{repository.top}/{word[2:]}")
+    if is_glob(word) and not re.search("[:{]", word):
+        return True
+    return os.path.lexists(paths.absolute(word, repository.run.setting) or "")
+
+
+def _new_ref(run: Run) -> Word | None:
+    """The branch or tag that it makes, if it changes no other."""
+    if run.parsed.subcommand in (("checkout",), ("switch",)):
+        return run.last("b") or run.last("create")
+    plain = run.flags.keys() <= {"annotate", "message"} and not run.parsed.strays
+    if plain and run.parsed.subcommand in (("branch",), ("tag",)):
+        return next(iter(run.parsed.operands), None)
+    return None
 
 
 class _View:
@@ -95,7 +120,7 @@ class _View:
         self.run = run = repository.run
         self.files: set[str] = set()
         self.widened = False
-        revisions, self.paths = _operands(run)
+        revisions, self.paths = _operands(repository)
         self.known = all(isinstance(each, str) for each in revisions)
         texts = [each for each in revisions if isinstance(each, str)]
         self.inside = [each for each in texts if IN_REVISION.match(each)]
@@ -103,6 +128,17 @@ class _View:
         self.revisions = [each for each in texts if each not in self.inside]
         local = run.parsed.subcommand[0] in ("grep", "archive")
         self.pathspecs = Pathspecs(repository, self.paths, "." if local else ":/")
+
+    def printed(self) -> None:
+        run = self.run
+        # `:/*.py` is a revision if a commit's message fits, and otherwise a pathspec.
+        starts = (each.partition(":")[0] or each for each in (*self.revisions, *self.inside))
+        if run.parsed.separator is None and any(map(is_glob, starts)):
+            self.pathspecs = Pathspecs(self.repository, [])
+            self.widen()
+        _VIEWS[run.parsed.subcommand[0]](self)
+        if "diff" in run.values("submodule"):
+            raise OverBudget
 
     @cached_property
     def earlier(self) -> list[Repository]:
@@ -115,10 +151,21 @@ class _View:
 
     def add(self, names: Iterable[str] | None) -> None:
         """None stands for an answer that git did not give."""
-        if names is None:
-            self.widen()
-        else:
+        if names is not None:
             self.files.update(self.pathspecs.pick(names))
+        elif not self.fails:
+            self.widen()
+
+    @cached_property
+    def fails(self) -> bool:
+        """It names a revision that does not exist, and so git prints only an error."""
+        run = self.run
+        steady = not (run.scene.made or run.parsed.strays or run.caveats or run.env) and all(
+            each.traits.readonly for each in run.scene.effects if isinstance(each, RunEffect)
+        )
+        ends = (end for each in self.revisions for end in re.split(r"\.\.\.?", each, maxsplit=1))
+        names = [*filter(_NAME.fullmatch, ends)]
+        return bool(steady and self.known and names) and git_objects.lacks(self.repository, names)
 
     def widen(self) -> None:
         """In doubt, it shows any file that git has."""
@@ -128,20 +175,29 @@ class _View:
         self.add(self.tracked(self.pathspecs))
         self.added(self.did("add"))
 
-    def tracked(self, pathspecs: Pathspecs) -> list[str]:
-        index = self.repository.index
-        if not index.complete:
+    @cached_property
+    def index(self) -> Index:
+        # Paid for beforehand, so that a server reads a large index off its event loop.
+        with suppress(OSError):
+            self.spend(os.path.getsize(f"{self.repository.folder}/index") // 400)
+        if not self.repository.index.complete:
             raise OverBudget
-        names = pathspecs.pick(index.files)
-        self.spend(max(len(names), len(index.files) // 4))
+        return self.repository.index
+
+    def tracked(self, pathspecs: Pathspecs) -> list[str]:
+        names = pathspecs.pick(self.index.files)
+        self.spend(len(names))
         return names
 
     @cached_property
     def modified(self) -> list[str]:
-        top, made = self.repository.top, self.run.scene.made
-        names = self.tracked(self.pathspecs)
-        written = [name for name in names if f"{top}/{name}" in made] if made else []
-        return [*self.repository.index.changed(top or "", names), *written]
+        top, made, compared = self.repository.top, self.run.scene.made, self.index.compared
+        names = self.pathspecs.pick(self.index.files)
+        new = [name for name in names if name not in compared]
+        self.spend(len(new))
+        changed = {*self.index.changed(top or "", new)}
+        compared.update((name, name in changed) for name in new)
+        return [name for name in names if compared[name] or (made and f"{top}/{name}" in made)]
 
     def did(self, subcommand: str) -> list[Repository]:
         return [each for each in self.earlier if each.run.parsed.subcommand == (subcommand,)]
@@ -158,7 +214,12 @@ class _View:
             pathspecs = Pathspecs(step, run.parsed.operands if step.top else [])
             self.add(pathspecs.pick(self.modified))
             if not run.has("update", "patch", "dry_run"):
-                self.untracked(pathspecs, ignored=run.has("force"))
+                self.untracked(pathspecs, ignored=run.has("force") or self.ignores_anew)
+
+    @cached_property
+    def ignores_anew(self) -> bool:
+        changed = (each for each in self.run.scene.effects if each.kind in ("write", "delete"))
+        return any(str(each.subject).endswith(("/.gitignore", "/info/exclude")) for each in changed)
 
     def untracked(self, pathspecs: Pathspecs, ignored: bool) -> None:
         sieve = untracked_sieve(self.repository, pathspecs, ignored)
@@ -170,19 +231,21 @@ class _View:
     def catch_up(self, history: bool) -> None:
         """Allow for what the same call does to the repository first."""
         named = any(not re.fullmatch(r"(HEAD|@|[~^.\d])+", each) for each in self.revisions)
-        named |= self.run.has("all", "branches", "tags", "remotes")
+        named |= self.run.has(*_ALL_REFS)
         for step in self.earlier:
             run, verb = step.run, "".join(step.run.parsed.subcommand[:1])
             branches_off = run.has("b", "create") and not run.parsed.operands
-            if verb in ("rm", "mv", "restore") and step.top:
+            if verb == "restore" and step.top and not run.has("source", "merge"):
+                self.add(Pathspecs(step, run.parsed.operands).pick(self.uncommitted))
+            elif verb in ("rm", "mv", "restore") and step.top:
                 self.add(self.tracked(Pathspecs(step, run.parsed.operands)))
             elif verb in _REF_MAKERS or (verb in ("checkout", "switch") and branches_off):
-                if named:
+                if named and self.may_name(_new_ref(run)):
                     self.widen()
             elif (
                 verb not in ("add", "commit", *_HARMLESS) and run.parsed.subcommand not in _STASHES
             ):
-                self.widen()
+                self.add(self.moved_by(step))
         commits = self.did("commit")
         stashed = self.stashed and (named or self.run.parsed.subcommand[0] == "stash")
         if history and (commits or stashed):
@@ -197,6 +260,47 @@ class _View:
                 self.add(self.modified)
         if not self.known or (history and len(commits) > 1 and self.revisions):
             self.widen()
+
+    def may_name(self, ref: Word | None) -> bool:
+        if not isinstance(ref, str) or self.run.has(*_ALL_REFS):
+            return True
+        return any(part in each for each in self.revisions for part in (ref, "@{", ":/"))
+
+    @cached_property
+    def uncommitted(self) -> list[str]:
+        staged = git_objects.staged(self.repository, "HEAD")
+        return self.tracked(self.pathspecs) if staged is None else [*staged, *self.modified]
+
+    def moved_by(self, step: Repository) -> list[str] | None:
+        """The files that a change of commit can make differ. None if any may.
+
+        A file that is the same in both commits, the index and the work tree stays so. That says
+        nothing of the history, which `git log` and a revision such as `HEAD~1` depend on.
+        """
+        run, pops = step.run, step.run.parsed.subcommand[1:] in (("pop",), ("apply",))
+        others = (each.run.parsed.subcommand for each in self.earlier if each is not step)
+        if not (
+            step.top
+            and self.run.parsed.subcommand[0] in ("diff", "status", "grep")
+            and not self.run.has("merge_base")
+            and not any(re.search(r"[~^{:]|\.\.\.|_HEAD|stash", each) for each in self.revisions)
+            and not self.inside
+            and all(each == ("add",) or each in _STASHES for each in others)
+            and (pops or run.parsed.subcommand[0] in _MOVING)
+            and run.flags.keys() <= _PLAIN_MOVE
+            and not (run.parsed.strays or run.parsed.open_flags)
+        ):
+            return None
+        targets = run.parsed.operands[: run.parsed.separator]
+        if pops:
+            trees = git_objects.between(self.repository, ["stash"])
+            found = None if targets else (trees or []) if self.stashed else trees
+        elif run.parsed.subcommand == ("merge",) and len(targets) != 1:
+            return None
+        else:
+            target = [*targets, "HEAD"][0]
+            found = git_objects.staged(self.repository, target) if isinstance(target, str) else None
+        return None if found is None else [*found, *self.uncommitted]
 
     def readings(self, revisions: list[str]) -> list[list[str]]:
         """After a commit of the same call, `HEAD~2` is what `HEAD~1` is now."""
@@ -243,6 +347,8 @@ class _View:
         if not (two or run.parsed.subcommand == ("diff-tree",)):
             cached = run.has("cached")
             self.compare(cached or bool(revisions) or not self.known, not cached)
+            if self.widened and self.paths:
+                self.blobs()
             return
         self.catch_up(history=True)
         for commits in self.readings(revisions):
@@ -273,7 +379,7 @@ class _View:
         for commits in self.readings(revisions):
             found = git_objects.in_history(self.repository, options, commits, pathspecs)
             self.files.update(found[0] if found else ())
-            if not found or found[1]:
+            if found[1] if found else not self.fails:
                 self.widen()
 
     def log(self) -> None:
@@ -291,6 +397,9 @@ class _View:
         # What this call stages has no name yet, but a short one can be guessed.
         if not self.known or (self.did("add") and any(map(_HASH.fullmatch, self.revisions))):
             self.widen()
+        self.blobs()
+
+    def blobs(self) -> None:
         if self.revisions:
             self.files.update(git_objects.of_blobs(self.repository, self.revisions))
 
@@ -326,6 +435,7 @@ class _View:
         self.catch_up(history=True)
         name = [*self.revisions, "0"][0]
         name = f"stash@{{{name}}}" if name.isdecimal() else name
+        self.revisions = [name]
         names = git_objects.between(self.repository, [f"{name}^", name])
         self.add(names or [] if self.stashed else names)
         if self.stashed and name != "stash@{0}":
@@ -344,6 +454,8 @@ class _View:
         commits = self.run.parsed.subcommand == ("commit",)
         if commits:
             self.pathspecs = Pathspecs(self.repository, [])
+        if self.run.has("amend"):
+            self.add(git_objects.between(self.repository, ["HEAD"]))
         self.compare(True, verbosity > 1 or self.run.has("all") or (commits and bool(self.paths)))
 
     def hunks(self) -> None:

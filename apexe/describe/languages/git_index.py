@@ -4,6 +4,7 @@ import os
 import stat
 import struct
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 _MAX_BYTES = 64 * 2**20
 _MAX_HASHED = 2**20
@@ -15,6 +16,25 @@ _ASSUME_UNCHANGED, _EXTENDED, _UNMERGED = 0x80, 0x40, 0x30
 _SKIP_WORKTREE = 0x40
 
 
+def _bitmap(data: bytes, at: int, limit: int) -> tuple[list[int], int]:
+    """The set bits of an EWAH bitmap, and where it ends."""
+    [count] = struct.unpack_from(">I", data, at + 4)
+    words = iter(struct.unpack_from(f">{count}Q", data, at + 8))
+    bits: list[int] = []
+    position = 0
+    for marker in words:
+        # A marker gives a run of equal words, and the number of literal words that follow it.
+        end = position + 64 * (marker >> 1 & 0xFFFFFFFF)
+        bits += range(position, min(end, limit)) if marker & 1 else ()
+        position = end
+        for word in islice(words, marker >> 33):
+            bits += (position + bit for bit in range(64) if word >> bit & 1)
+            position += 64
+        if position > limit + 64:
+            raise ValueError(position)
+    return bits, at + 12 + 8 * count
+
+
 class Index:
     def __init__(self, path: str, algorithm: str) -> None:
         self.algorithm = algorithm
@@ -23,21 +43,43 @@ class Index:
         self.written = 0
         self.files: dict[str, int] = {}
         """Where each file's entry starts, by its path from the repository's top."""
+        self.compared: dict[str, bool] = {}
+        """Whether a file has changed, for those that a call has looked at."""
         self.complete = True
         """False if it may hold other files as well."""
         if os.path.isfile(path):
             try:
-                with open(path, "rb") as file:
-                    self.content = file.read(_MAX_BYTES)
-                    self.written = os.fstat(file.fileno()).st_mtime_ns
-                self.complete = self.parse()
-            except (OSError, ValueError, IndexError):
+                self.load(path)
+            except (OSError, ValueError, IndexError, struct.error):
                 self.complete = False
 
-    def parse(self) -> bool:
-        content, flags_at, at, name = self.content, self.flags_at, 12, b""
+    def load(self, path: str) -> None:
+        self.written = os.stat(path).st_mtime_ns
+        entries, link = self.read(path)
+        size = self.flags_at - _STAT.size
+        if any(link[:size]):
+            # A split index deletes and replaces entries of a shared one, and then adds its own.
+            shared, _ = self.read(f"{os.path.dirname(path)}/sharedindex.{link[:size].hex()}")
+            deleted, at = _bitmap(link, size, len(shared))
+            replaced, _ = _bitmap(link, at, len(shared))
+            for own, position in enumerate(replaced):
+                shared[position] = shared[position][0], entries[own][1]
+            for position in deleted:
+                shared[position] = "", 0
+            entries = [each for each in (*shared, *entries) if each[0]]
+        self.files = dict(entries)
+
+    def read(self, path: str) -> tuple[list[tuple[str, int]], bytes]:
+        """Append a file to `content`. Returns its entries, and its link to a shared index."""
+        if not os.path.isfile(path):
+            raise FileNotFoundError(path)
+        with open(path, "rb") as file:
+            content = file.read(_MAX_BYTES)
         if content[:7] != b"DIRC\0\0\0" or content[7] not in (2, 3, 4):
-            return False
+            raise ValueError(path)
+        flags_at, offset, at, name = self.flags_at, len(self.content), 12, b""
+        self.content += content
+        entries = []
         compressed = content[7] == 4
         for _ in range(int.from_bytes(content[8:12], "big")):
             start = at
@@ -51,17 +93,17 @@ class Index:
                 end = content.index(0, at + 1)
                 name, at = name[: len(name) - dropped] + content[at + 1 : end], end + 1
                 if len(name) > 4096:
-                    return False
+                    raise ValueError(path)
             else:
                 end = content.index(0, at)
                 name, at = content[at:end], start + (end - start + 8 & ~7)
-            self.files[name.decode(errors="surrogateescape")] = start
-        # A split index keeps most of its entries in another file.
+            entries.append((name.decode(errors="surrogateescape"), offset + start))
         while at < len(content) - (flags_at - _STAT.size):
+            end = at + 8 + int.from_bytes(content[at + 4 : at + 8], "big")
             if content.startswith(b"link", at):
-                return False
-            at += 8 + int.from_bytes(content[at + 4 : at + 8], "big")
-        return True
+                return entries, content[at + 8 : end]
+            at = end
+        return entries, b""
 
     def blob(self, name: str) -> str:
         start = self.files[name]

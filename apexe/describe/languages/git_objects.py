@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from apexe.core.paths import is_within
 from apexe.describe.languages.repository import Repository
@@ -32,15 +33,24 @@ class OverBudget(Exception):
     pass
 
 
+def _find_git(workspace: str) -> str | None:
+    """A script is passed over: it may be a shim, which would judge the question and ask again."""
+    for folder in (*os.defpath.split(":"), *os.get_exec_path()):
+        if folder[:1] == "/" and not is_within(folder, workspace):
+            git = shutil.which("git", path=folder)
+            with suppress(OSError), open(git or os.devnull, "rb") as file:
+                if git and file.read(2) != b"#!":
+                    return git
+    return None
+
+
 def ask(
     repository: Repository, words: Sequence[str], folder: str | None = None, given: str = ""
 ) -> str | None:
     """What git prints. None if it fails."""
     scene = repository.run.scene
     budget, places = scene.budget, scene.places
-    folders = [*os.defpath.split(":"), *os.get_exec_path()]
-    safe = (each for each in folders if each[:1] == "/" and not is_within(each, places.workspace))
-    git = shutil.which("git", path=":".join(safe))
+    git = _find_git(places.workspace)
     if not (git and os.path.isfile(f"{repository.folder}/HEAD")):
         return None
     if not budget.spend("entries", _COST):
@@ -98,6 +108,12 @@ def in_history(
         return None
     files = dict.fromkeys(name.removeprefix("\n") for name in names if name != "/")
     return [*files], names.count("/") >= MAX_COMMITS
+
+
+def lacks(repository: Repository, names: Sequence[str]) -> bool:
+    """Whether git says that one of these names no object."""
+    given = "".join(f"{each}\n" for each in names)
+    return " missing\n" in (ask(repository, ["cat-file", "--batch-check"], given=given) or "")
 
 
 def of_blobs(repository: Repository, objects: Sequence[str]) -> list[str]:

@@ -138,8 +138,11 @@ class Repository:
     def index(self) -> "Index":
         from apexe.describe.languages.git_index import Index
 
-        sha256 = self.get("extensions.objectformat") == "sha256"
-        return Index(f"{self.folder}/index", "sha256" if sha256 else "sha1")
+        path, indexes = f"{self.folder}/index", self.run.scene.git_indexes
+        if path not in indexes:
+            sha256 = self.get("extensions.objectformat") == "sha256"
+            indexes[path] = Index(path, "sha256" if sha256 else "sha1")
+        return indexes[path]
 
     @cached_property
     def tracked_folders(self) -> set[str]:
