@@ -23,8 +23,6 @@ from apexe.describe.words import (
     transform,
 )
 
-_MAX_SEQUENCE = 64
-
 
 def echo(run: Run) -> None:
     text = joined(run.parsed.operands)
