@@ -232,3 +232,30 @@ def test_a_damaged_trail_is_read_or_refused(load, home, trail):
             args.config = Config.load()
             with contextlib.suppress(ApexeError):
                 assert args.run(args) in (0, 1), each
+
+
+def test_any_run_of_git_commands_is_judged(project):
+    engine, chance = Engine.load("developer"), random.Random(0)
+    verbs = ["diff", "show", "log -p", "grep x", "status -v", "stash", "stash pop", "add", "commit"]
+    verbs += ["switch", "checkout", "reset", "merge", "restore", "rm", "archive", "", "$x", "odd"]
+    words = [
+        "HEAD",
+        "main..",
+        "-a",
+        "-b",
+        "--",
+        ".",
+        "src",
+        ":/",
+        ":!",
+        "''",
+        "$x",
+        "--cached",
+        "*",
+    ]
+    for _ in range(ROUNDS * 2):
+        command = "; ".join(
+            " ".join(["git", verb, *chance.choices(words, k=chance.randint(0, 3))])
+            for verb in chance.choices(verbs, k=3)
+        )
+        assert "error" not in engine.check("Bash", {"command": command}).as_json(), command

@@ -286,7 +286,7 @@ class _View:
             and not any(re.search(r"[~^{:]|\.\.\.|_HEAD|stash", each) for each in self.revisions)
             and not self.inside
             and all(each == ("add",) or each in _STASHES for each in others)
-            and (pops or run.parsed.subcommand[0] in _MOVING)
+            and (pops or "".join(run.parsed.subcommand[:1]) in _MOVING)
             and run.flags.keys() <= _PLAIN_MOVE
             and not (run.parsed.strays or run.parsed.open_flags)
         ):
