@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from math import prod
-from os.path import commonprefix
 
 from apexe.core.effects import UNKNOWN, Unknown, Word
 
@@ -36,7 +35,9 @@ def one_of(texts: Iterable[str], many: bool = False) -> Word:
     distinct = tuple(dict.fromkeys(texts))
     if len(distinct) == 1 and not many:
         return distinct[0]
-    return Unknown(commonprefix(distinct), many, distinct)  # noqa: RUF071
+    first, last = min(distinct, default=""), max(distinct, default="")
+    shared = next((n for n, char in enumerate(first) if char != last[n]), len(first))
+    return Unknown(first[:shared], many, distinct)
 
 
 def either(one: Word, other: Word) -> Word:
