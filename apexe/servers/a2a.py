@@ -29,6 +29,8 @@ from apexe.core.errors import CallError, InvalidCall, Refused
 from apexe.servers.live import Live
 from apexe.servers.results import error_text, result_fields
 
+_KEPT_SECONDS = 1
+
 
 class _WithCaller(DefaultServerCallContextBuilder):
     def build(self, request: Request) -> ServerCallContext:
@@ -172,7 +174,10 @@ def a2a_routes(
     async def current(_: types.AgentCard) -> types.AgentCard:
         return card()
 
-    handler = DefaultRequestHandler(_Executor(live, timeout), _Tasks(live), card())
+    # The SDK would keep a task that waits for a person in memory for ever. It is in the store.
+    handler = DefaultRequestHandler(
+        _Executor(live, timeout), _Tasks(live), card(), interrupted_task_timeout=_KEPT_SECONDS
+    )
     return [
         *create_agent_card_routes(card(), current),
         *create_jsonrpc_routes(handler, "/", _WithCaller(), enable_v0_3_compat=True),

@@ -300,6 +300,7 @@ def test_a2a_tasks_are_their_callers_and_only_a_person_approves(start, project, 
         403,
         200,
     ]
+    time.sleep(1.2)  # Until the task is only in the store.
     assert (
         agent.send("again", {}, mine, taskId=task["id"])["status"]["state"]
         == "TASK_STATE_COMPLETED"
