@@ -100,8 +100,8 @@ def installation(program: str, path: str, home: str) -> tuple[str, ...]:
             }
             if os.path.lexists(python := f"{folder}/python3"):
                 folders.add(os.path.dirname(os.path.realpath(python)))
-    outside = (each for each in map(os.path.realpath, found) if not is_within(each, *SYSTEM))
-    return tuple(sorted(filter(os.path.exists, set(outside))))
+    present = map(os.path.realpath, filter(os.path.exists, found))
+    return tuple(sorted({each for each in present if not is_within(each, *SYSTEM)}))
 
 
 @cache

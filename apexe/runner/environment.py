@@ -20,7 +20,15 @@ def shim_folder(config: Config) -> str:
 
 
 def without_shims(env: Mapping[str, str], config: Config) -> dict[str, str]:
-    own = os.path.realpath(shim_folder(config))
     folders = env.get("PATH", os.defpath).split(":")
-    kept = (each for each in folders if os.path.realpath(each) != own)
+    own = _identity(shim_folder(config))
+    kept = (each for each in folders if not own or _identity(each) != own)
     return {**env, "PATH": ":".join(kept)}
+
+
+def _identity(folder: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(folder or ".")
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -36,7 +36,7 @@ class View:
         spots = {"/", self.places.workspace, self.places.tmp, *named, *closed}
         temporary = {self.places.tmp, "/tmp", "/var/tmp"}
         walked: list[str] = []
-        for path in sorted(filter(os.path.exists, set(map(os.path.realpath, spots)))):
+        for path in sorted(set(map(os.path.realpath, filter(os.path.exists, spots)))):
             in_system = is_within(path, *system) and not is_within(path, self.places.workspace)
             if is_within(path, *_OWN_VIEW) or (
                 in_system and path not in closed and self.access(path, ()) < WRITABLE
