@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from apexe.core.errors import LoadError, Position, Source
 from apexe.core.text import did_you_mean
@@ -90,8 +90,7 @@ class Document:
             raise LoadError(misfit.message, position, misfit.hint)
 
 
-@dataclass(frozen=True)
-class Misfit:
+class Misfit(NamedTuple):
     path: KeyPath
     message: str
     hint: str = ""

@@ -67,8 +67,10 @@ def _add_global_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def build_parser(chosen: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
-    """The parser, with the arguments of the `chosen` commands."""
+def build_parser(
+    chosen: Sequence[str] = tuple(COMMANDS), alone: bool = False
+) -> argparse.ArgumentParser:
+    """The parser, with the arguments of the `chosen` commands. `alone` leaves the others out."""
     parser = argparse.ArgumentParser(
         prog="apexe", description="One policy file for every tool call an AI agent makes."
     )
@@ -77,6 +79,8 @@ def build_parser(chosen: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     _add_global_flags(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
     for name, summary in COMMANDS.items():
+        if alone and name not in chosen:
+            continue
         command = commands.add_parser(
             name, aliases=["exec"] * (name == "run"), help=summary, description=summary
         )
@@ -97,12 +101,14 @@ def _print_manual(args: argparse.Namespace) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     # What a command imports lives until it ends, so looking for garbage in that only costs time.
-    gc.set_threshold(20_000)
+    gc.disable()
     atexit.register(gc.freeze)
     words = sys.argv[1:] if argv is None else argv
-    parser = build_parser(
-        [word.replace("exec", "run") for word in words if word in (*COMMANDS, "exec")][:1]
-    )
+    chosen = [word.replace("exec", "run") for word in words if word in (*COMMANDS, "exec")][:1]
+    parser = build_parser(chosen, alone=bool(chosen) and words[0] == chosen[0])
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
     args = parser.parse_args(words)
     if args.man:
         args.run = _print_manual

@@ -1,7 +1,7 @@
 """One catalogued command while it is being described. Roles and languages work on this."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,8 +29,7 @@ class Applied(NamedTuple):
     values: Sequence[Word]
 
 
-@dataclass(frozen=True, slots=True)
-class Launch:
+class Launch(NamedTuple):
     """A command line that the run starts, or shell text with its positional arguments."""
 
     words: Sequence[Word]

@@ -5,8 +5,9 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
+from typing import NamedTuple
 
 from apexe.catalog import Catalog
 from apexe.catalog.model import Command
@@ -26,8 +27,7 @@ Outcome = bool | None
 """It must match, cannot match, or (None) may."""
 
 
-@dataclass(frozen=True)
-class _Pattern:
+class _Pattern(NamedTuple):
     tag: int
     name: str
     path: str | None
