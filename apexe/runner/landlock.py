@@ -26,7 +26,7 @@ class _Function(_ctypes.CFuncPtr):
 
 
 _libc = _ctypes.dlopen(None)  # type: ignore[arg-type]
-_call, _prctl = (_Function(_ctypes.dlsym(_libc, name)) for name in ("syscall", "prctl"))
+_call = _Function(_ctypes.dlsym(_libc, "syscall"))
 
 
 def _u64(*numbers: int) -> bytes:
@@ -67,5 +67,6 @@ def ruleset_of(grants: Grants, network: bool) -> int:
 
 def enforce(ruleset: int) -> None:
     """Binds the calling thread, and what it starts, for good."""
-    _checked(_prctl(_NO_NEW_PRIVILEGES, _Long(1), _Long(0), _Long(0), _Long(0)))
+    prctl = _Function(_ctypes.dlsym(_libc, "prctl"))  # Not on import, since macOS has none.
+    _checked(prctl(_NO_NEW_PRIVILEGES, _Long(1), _Long(0), _Long(0), _Long(0)))
     _checked(_call(_RESTRICT, ruleset, 0))
