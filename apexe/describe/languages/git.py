@@ -47,7 +47,7 @@ def describe(run: Run) -> None:
     repository = Repository(run)
     run.needs = partial(_needs, repository, run.traits.readonly)
     run.runs_hooks = run.parsed.subcommand == ("commit",) and repository.has_hook(_COMMIT_HOOKS)
-    if handler := _HANDLERS.get("".join(run.parsed.subcommand[:1])):
+    if handler := _HANDLERS.get(repository.verb):
         handler(run, repository)
     if "path" in run.operands:
         run.operands["path"] = [
@@ -69,7 +69,7 @@ def _needs(repository: Repository, readonly: bool) -> Iterator[tuple[str, Word]]
         yield "read" if readonly else "write", repository.top
         # Even a look at the work tree refreshes the index.
         yield "write", repository.folder
-        yield "write", os.path.dirname(str(repository.config_file))
+        yield "write", repository.common_folder
     if repository.run.runs_hooks and (
         repository.run.has("gpg_sign") or repository.get("commit.gpgsign")
     ):

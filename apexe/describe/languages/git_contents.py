@@ -59,19 +59,20 @@ def read_printed(repository: Repository, only_blobs: bool) -> None:
         folder = os.path.commonpath([*{os.path.dirname(name) for name in view.files}])
         entries = tuple(name[len(folder) :].lstrip("/") for name in sorted(view.files))
         root = f"{top}/{folder}".rstrip("/")
-        hint = _way_out(run, view.widened)
+        hint = _way_out(repository, view.widened)
         effect = PathEffect("read", root, True, recursive=True, entries=entries, hint=hint)
         run.scene.effects.append(effect)
 
 
-def _way_out(run: Run, widened: bool) -> str:
-    if run.parsed.subcommand[0] == "stash":
+def _way_out(repository: Repository, widened: bool) -> str:
+    run = repository.run
+    if repository.verb == "stash":
         return f"run git diff stash^ stash -- {_EXCLUSION}"
-    if run.parsed.subcommand[0] in ("status", "commit"):
+    if repository.verb in ("status", "commit"):
         return "drop --verbose"
     hint = f"end the command with {'-- ' * (run.parsed.separator is None)}{_EXCLUSION}"
     hint += ", or run it alone on commits that it names" * widened
-    return "" if run.parsed.subcommand[0] == "cat-file" else hint
+    return "" if repository.verb == "cat-file" else hint
 
 
 def _operands(repository: Repository) -> tuple[list[Word], list[Word]]:
@@ -117,7 +118,7 @@ class _View:
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
-        self.run = run = repository.run
+        self.run = repository.run
         self.files: set[str] = set()
         self.widened = False
         revisions, self.paths = _operands(repository)
@@ -126,7 +127,7 @@ class _View:
         self.inside = [each for each in texts if IN_REVISION.match(each)]
         """Those of the form `REVISION:PATH`."""
         self.revisions = [each for each in texts if each not in self.inside]
-        local = run.parsed.subcommand[0] in ("grep", "archive")
+        local = repository.verb in ("grep", "archive")
         self.pathspecs = Pathspecs(repository, self.paths, "." if local else ":/")
 
     def printed(self) -> None:
@@ -136,7 +137,7 @@ class _View:
         if run.parsed.separator is None and any(map(is_glob, starts)):
             self.pathspecs = Pathspecs(self.repository, [])
             self.widen()
-        _VIEWS[run.parsed.subcommand[0]](self)
+        _VIEWS[self.repository.verb](self)
         if "diff" in run.values("submodule"):
             raise OverBudget
 
@@ -233,7 +234,7 @@ class _View:
         named = any(not re.fullmatch(r"(HEAD|@|[~^.\d])+", each) for each in self.revisions)
         named |= self.run.has(*_ALL_REFS)
         for step in self.earlier:
-            run, verb = step.run, "".join(step.run.parsed.subcommand[:1])
+            run, verb = step.run, step.verb
             branches_off = run.has("b", "create") and not run.parsed.operands
             if verb == "restore" and step.top and not run.has("source", "merge"):
                 self.add(Pathspecs(step, run.parsed.operands).pick(self.uncommitted))
@@ -247,7 +248,7 @@ class _View:
             ):
                 self.add(self.moved_by(step))
         commits = self.did("commit")
-        stashed = self.stashed and (named or self.run.parsed.subcommand[0] == "stash")
+        stashed = self.stashed and (named or self.repository.verb == "stash")
         if history and (commits or stashed):
             self.added(self.did("add"))
             self.add(git_objects.staged(self.repository, "HEAD"))
@@ -281,12 +282,12 @@ class _View:
         others = (each.run.parsed.subcommand for each in self.earlier if each is not step)
         if not (
             step.top
-            and self.run.parsed.subcommand[0] in ("diff", "status", "grep")
+            and self.repository.verb in ("diff", "status", "grep")
             and not self.run.has("merge_base")
             and not any(re.search(r"[~^{:]|\.\.\.|_HEAD|stash", each) for each in self.revisions)
             and not self.inside
             and all(each == ("add",) or each in _STASHES for each in others)
-            and (pops or "".join(run.parsed.subcommand[:1]) in _MOVING)
+            and (pops or step.verb in _MOVING)
             and run.flags.keys() <= _PLAIN_MOVE
             and not (run.parsed.strays or run.parsed.open_flags)
         ):

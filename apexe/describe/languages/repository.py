@@ -39,6 +39,8 @@ def folders_of(files: Iterable[str]) -> set[str]:
 class Repository:
     def __init__(self, run: Run) -> None:
         self.run = run
+        self.verb = "".join(run.parsed.subcommand[:1])
+        """The subcommand's first word, and empty if that is not known."""
         self.config_home = (
             run.setting.env.get("XDG_CONFIG_HOME") or f"{run.scene.places.home}/.config"
         )
@@ -60,6 +62,11 @@ class Repository:
             return UNKNOWN
         common = _text(f"{self.folder}/commondir").strip()
         return os.path.normpath(os.path.join(self.folder, common, "config"))
+
+    @property
+    def common_folder(self) -> str:
+        """What its worktrees share."""
+        return os.path.dirname(str(self.config_file))
 
     @cached_property
     def settings(self) -> dict[str, list[str]] | None:
@@ -84,7 +91,7 @@ class Repository:
                     key, value = f"{section}.{setting[1].lower()}", (setting[2] or "").strip()
                     found.setdefault(key, []).append(value := value.replace('"', ""))
                     if re.fullmatch(r"include(if\..*)?\.path", key):
-                        included = re.sub("^~(?=/)", lambda _: home, value)
+                        included = self.from_home(value)
                         files.append(os.path.join(os.path.dirname(file), included))
         return found
 
@@ -129,15 +136,15 @@ class Repository:
         return url
 
     def has_hook(self, names: Iterable[str]) -> bool:
-        usual = f"{os.path.dirname(str(self.config_file))}/hooks"
-        folder = os.path.expanduser(self.get("core.hookspath") or usual)
+        folder = os.path.expanduser(self.get("core.hookspath") or f"{self.common_folder}/hooks")
         return any(os.path.exists(os.path.join(self.top or "", folder, each)) for each in names)
 
     def exclude_files(self) -> tuple[str, ...]:
-        home = self.run.scene.places.home
         personal = self.get("core.excludesfile") or f"{self.config_home}/git/ignore"
-        common = os.path.dirname(str(self.config_file))
-        return f"{common}/info/exclude", re.sub("^~(?=/)", lambda _: home, personal)
+        return f"{self.common_folder}/info/exclude", self.from_home(personal)
+
+    def from_home(self, path: str) -> str:
+        return re.sub("^~(?=/)", lambda _: self.run.scene.places.home, path)
 
     @cached_property
     def index(self) -> "Index":
