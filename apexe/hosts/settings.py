@@ -14,8 +14,8 @@ from typing import Any
 from apexe.cache import write_atomically
 from apexe.core.errors import LoadError, Position, Source
 from apexe.documents import read_source
+from apexe.hosts import CLIENT
 
-CLIENT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "client.py")
 _MARK = "/apexe/hosts/client.py"
 
 

@@ -9,8 +9,8 @@ from typing import Any
 from apexe.core.call import Call, Caller, Result
 from apexe.core.errors import ApexeError, CallError, Fault
 from apexe.engine.describer import RUN_TOOL
+from apexe.hosts import CLIENT
 from apexe.hosts.hook import Engines
-from apexe.hosts.settings import CLIENT
 from apexe.runner.attached import CANNOT_RUN, NOT_FOUND
 from apexe.runner.confinement import confinement_of, launch_of
 from apexe.runner.environment import without_shims

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from apexe.hosts.settings import CLIENT
+from apexe.hosts import CLIENT
 
 _ABSENT = (FileNotFoundError, ConnectionRefusedError, BlockingIOError)
 

@@ -9,8 +9,9 @@ import threading
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from apexe.hosts import CLIENT
 from apexe.hosts.host import Host, Payload, text
-from apexe.hosts.settings import CLIENT, Change, Scope, read_text
+from apexe.hosts.settings import Change, Scope, read_text
 from apexe.policy.model import EFFECTS
 
 _UNTRUSTED = "Codex skips this hook until you approve it under /hooks."
