@@ -124,12 +124,13 @@ def judged_grants(call: Call, home: str) -> Grants:
         if isinstance(effect, PathEffect) and effect.subject:
             grants += _grants_of(effect, effect.subject)
         elif isinstance(effect, RunEffect):
-            grants += ((path, READ | WRITE * (kind == "write")) for kind, path in effect.needs)
+            needs = effect.needs
+            grants += ((path, READ | WRITE * (kind == "write")) for kind, path in needs)
             # What needs more than its own files, such as git for its hooks, starts other programs.
             program = str(effect.words[0])
             if not os.path.isabs(program):
                 program = shutil.which(program, path=call.env.get("PATH")) or "/bin/sh"
-            path = call.env.get("PATH", "") if effect.needs else ""
+            path = call.env.get("PATH", "") if needs else ""
             grants += ((each, READ) for each in installation(program, path, home))
     return grants
 
